@@ -1,0 +1,18 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { CodedrillError } from "../core/errors.js";
+
+const program = new Command("codedrill")
+  .description("Reinforcement-learning environments for code agents")
+  .showHelpAfterError("(add --help for usage)");
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // A system error (a missing file, a port in use) names its own cause.
+  const expected =
+    error instanceof CodedrillError || (error instanceof Error && "syscall" in error);
+  if (!expected) throw error;
+  console.error(`error: ${error.message}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,66 @@
+import { create } from "@bufbuild/protobuf";
+import { LRUCache } from "lru-cache";
+import { Split, type Task, TaskSchema } from "../../gen/codedrill/v1/environment_pb.js";
+import { type Awaitable, andThen } from "./awaitable.js";
+import type { Environment, ProblemKey, TaskSpec } from "./environment.js";
+import { Episode } from "./episode.js";
+import { Code, CodedrillError, quote, suggest } from "./errors.js";
+import { Random } from "./random.js";
+
+/** Trainers play each problem several times in a row, so recent ones are kept. */
+const CACHED_PROBLEMS = 2048;
+
+/** The tasks of some environments, and the way to start an episode of one. */
+export class Catalog {
+  readonly tasks: Task[] = [];
+  readonly #entries = new Map<string, { environment: Environment; task: TaskSpec }>();
+  readonly #fresh = new LRUCache<string, Awaitable<Episode>>({ max: CACHED_PROBLEMS });
+
+  constructor(environments: readonly Environment[]) {
+    for (const environment of environments) {
+      for (const task of environment.tasks) {
+        if (this.#entries.has(task.id)) {
+          const message = `two tasks are named ${quote(task.id)}; rename the pack or environment that adds it`;
+          throw new CodedrillError(Code.InvalidArgument, message);
+        }
+        this.#entries.set(task.id, { environment, task });
+        this.tasks.push(create(TaskSchema, { ...task, environment: environment.name }));
+      }
+    }
+  }
+
+  find(taskId: string): { environment: Environment; task: TaskSpec } {
+    const entry = this.#entries.get(taskId);
+    if (entry) return entry;
+    const hint = suggest(taskId, [...this.#entries.keys()]);
+    throw new CodedrillError(Code.NotFound, `unknown task ${quote(taskId)}; ${hint}`);
+  }
+
+  /** The episode before its first step. */
+  start(key: ProblemKey): Awaitable<Episode> {
+    if (key.source) return this.#generate(key);
+    const name = `${key.split} ${key.seed} ${key.taskId}`;
+    const cached = this.#fresh.get(name);
+    if (cached) return cached;
+    const episode = this.#generate(key);
+    this.#fresh.set(name, episode);
+    if (episode instanceof Promise) {
+      episode.then(
+        (ready) => this.#fresh.set(name, ready),
+        () => this.#fresh.delete(name),
+      );
+    }
+    return episode;
+  }
+
+  #generate(key: ProblemKey): Awaitable<Episode> {
+    const { environment, task } = this.find(key.taskId);
+    if (key.source && !environment.takesSource) {
+      throw new CodedrillError(Code.InvalidArgument, `task "${task.id}" takes no source_code`);
+    }
+    // A pack that holds nothing out is one set of problems, whichever split is asked for.
+    const split = task.testSize === 0 ? Split.TRAIN : key.split;
+    const state = environment.reset({ ...key, split }, new Random(task.id, split, key.seed));
+    return andThen(state, (fresh) => new Episode({ environment, task, key }, fresh));
+  }
+}

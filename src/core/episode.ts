@@ -1,0 +1,137 @@
+import { create, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
+import { ValueSchema } from "@bufbuild/protobuf/wkt";
+import {
+  type Action,
+  ActionSchema,
+  type GradeResponse,
+  GradeResponseSchema,
+  type Observation,
+  ObservationSchema,
+} from "../../gen/codedrill/v1/environment_pb.js";
+import { type Awaitable, andThen } from "./awaitable.js";
+import type { Channel, Channels, Environment, ProblemKey, TaskSpec } from "./environment.js";
+import { Code, CodedrillError } from "./errors.js";
+
+/** What every episode on one problem shares. */
+export interface Problem {
+  readonly environment: Environment;
+  readonly task: TaskSpec;
+  readonly key: ProblemKey;
+}
+
+/** A step taken, linked to those before it, so that forks share their history. */
+export interface Step {
+  readonly previous: Step | undefined;
+  readonly action: Action;
+  readonly reward: number;
+  readonly feedback: string;
+  readonly terminated: boolean;
+  readonly truncated: boolean;
+}
+
+/** An episode at one moment. It never changes: `step` returns the next one. */
+export class Episode {
+  constructor(
+    readonly problem: Problem,
+    /** The environment's state, hidden answers included. */
+    readonly state: unknown,
+    readonly last: Step | undefined = undefined,
+    readonly stepCount = 0,
+  ) {}
+
+  get done(): boolean {
+    return this.last !== undefined && (this.last.terminated || this.last.truncated);
+  }
+
+  get steps(): Step[] {
+    const steps: Step[] = [];
+    for (let step = this.last; step; step = step.previous) steps.push(step);
+    return steps.reverse();
+  }
+
+  get totalReward(): number {
+    return sumRewards(this.steps.map((step) => step.reward));
+  }
+
+  step(action: Action): Awaitable<Episode> {
+    if (this.done) {
+      const message = `the episode ended after ${this.stepCount} steps; call Reset to start another`;
+      throw new CodedrillError(Code.FailedPrecondition, message);
+    }
+    const { environment, task } = this.problem;
+    return andThen(environment.step(this.state, this.#read(action)), (next) => {
+      const { state, terminated, feedback } = next;
+      const truncated = !terminated && this.stepCount + 1 >= task.maxSteps;
+      const reward = truncated
+        ? sumRewards([next.reward, ...environment.settle(state).owed])
+        : next.reward;
+      const step = { previous: this.last, action, reward, feedback, terminated, truncated };
+      return new Episode(this.problem, state, step, this.stepCount + 1);
+    });
+  }
+
+  replay(actions: readonly Action[]): Awaitable<Episode> {
+    return actions.reduce<Awaitable<Episode>>(
+      (episode, action) => andThen(episode, (reached) => reached.step(action)),
+      this,
+    );
+  }
+
+  observe(render: boolean): Observation {
+    const { environment } = this.problem;
+    const observation = create(ObservationSchema);
+    observation.kind = toCase(
+      environment.channel,
+      environment.observe(this.state),
+    ) as Observation["kind"];
+    observation.feedback = this.last?.feedback ?? "";
+    if (render) {
+      observation.text = this.last
+        ? environment.update(this.state, this.last.feedback)
+        : environment.prompt(this.state);
+    }
+    return observation;
+  }
+
+  /** Settles the episode as it stands, so that walking away dodges nothing. */
+  grade(): GradeResponse {
+    const { score, criteria, owed } = this.problem.environment.settle(this.state);
+    const rewards = [...this.steps.map((step) => step.reward), ...(this.done ? [] : owed)];
+    return create(GradeResponseSchema, {
+      score,
+      criteria,
+      rewards,
+      totalReward: sumRewards(rewards),
+    });
+  }
+
+  /** Wraps one of the environment's own actions, such as its oracle's, for `step`. */
+  action(move: Channels[Channel]["action"]): Action {
+    const action = create(ActionSchema);
+    action.kind = toCase(this.problem.environment.channel, move) as Action["kind"];
+    return action;
+  }
+
+  #read({ kind }: Action): Channels[Channel]["action"] | undefined {
+    const { environment, task } = this.problem;
+    if (kind.case === "text") return environment.parse(this.state, kind.value);
+    if (kind.case !== environment.channel) {
+      const sent = kind.case ? `a "${kind.case}" action` : "an empty action";
+      const message = `task "${task.id}" cannot take ${sent}; set "${environment.channel}" or "text"`;
+      throw new CodedrillError(Code.InvalidArgument, message);
+    }
+    return kind.case === "custom" ? toJson(ValueSchema, kind.value) : kind.value;
+  }
+}
+
+function toCase(channel: Channel, value: unknown): { case: Channel; value: unknown } {
+  return {
+    case: channel,
+    value: channel === "custom" ? fromJson(ValueSchema, value as JsonValue) : value,
+  };
+}
+
+/** Rounds away binary error, so that nine right review steps total exactly 3. */
+function sumRewards(rewards: readonly number[]): number {
+  return Math.round(rewards.reduce((sum, reward) => sum + reward, 0) * 1e9) / 1e9;
+}

@@ -1,0 +1,161 @@
+import JSON5 from "json5";
+
+/** An answer's fields, with keys in snake case. A tool call's name is under `tool`. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+/** Deeper nesting than any answer needs. */
+const MAX_DEPTH = 32;
+/** Failed starts may rescan the text this many times in all, which keeps the search linear. */
+const MAX_RESCANS = 8;
+/** Only the last few objects can be the answer, so earlier ones are never parsed. */
+const MAX_CANDIDATES = 64;
+const WRAPPERS = [
+  "tool_calls",
+  "tool_call",
+  "function",
+  "arguments",
+  "parameters",
+  "input",
+  "args",
+];
+
+/** The text after a model's reasoning. Reasoning that never ends holds no answer. */
+export function finalAnswer(text: string): string {
+  const afterThinking = text.split(/<\/(?:think|thinking|reasoning)>/i).at(-1) ?? "";
+  return afterThinking.split(/<(?:think|thinking|reasoning)>/i, 1)[0] ?? "";
+}
+
+/** The JSON objects in a text, last first, read leniently and taken out of tool-call wrappers. */
+export function* jsonAnswers(text: string): Generator<Fields> {
+  for (const candidate of balancedObjects(text).slice(-MAX_CANDIDATES).reverse()) {
+    const fields = unwrap(parseLeniently(candidate), 0);
+    if (fields) yield fields;
+  }
+}
+
+export interface CodeBlock {
+  /** In lower case; empty if the fence names none. */
+  readonly language: string;
+  readonly code: string;
+}
+
+/** The fenced blocks of a text, in order. A last block that is never closed counts. */
+export function codeBlocks(text: string): CodeBlock[] {
+  const blocks: CodeBlock[] = [];
+  let open: { indent: string; fence: string; language: string; lines: string[] } | undefined;
+  const close = ({ language, lines }: NonNullable<typeof open>) =>
+    blocks.push({ language, code: `${lines.join("\n")}\n` });
+  for (const line of text.split(/\r?\n/)) {
+    if (!open) {
+      // Prose may precede the fence on its line: "Here it is: ```python".
+      const start = /(?<![`~])(`{3,12}|~{3,12})[ \t]{0,4}([\w+-]{0,20})$/.exec(line.trimEnd());
+      if (!start) continue;
+      const before = line.slice(0, start.index);
+      const [, fence = "", language = ""] = start;
+      open = {
+        indent: before.trim() ? "" : before,
+        fence,
+        language: language.toLowerCase(),
+        lines: [],
+      };
+    } else if (line.trim() === open.fence) {
+      close(open);
+      open = undefined;
+    } else {
+      open.lines.push(line.startsWith(open.indent) ? line.slice(open.indent.length) : line);
+    }
+  }
+  if (open?.lines.some((line) => line.trim())) close(open);
+  return blocks;
+}
+
+/** Wraps code in a fence that nothing inside it can close. */
+export function fenced(code: string, language = "python"): string {
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${code.trimEnd()}\n${fence}`;
+}
+
+/** `fixedCode`, `Fixed Code` and `FIXED-CODE` are all `fixed_code`. */
+export function snakeCase(name: string): string {
+  const words = name.replace(/([a-z\d])([A-Z])/g, "$1 $2").match(/[\p{L}\d]+/gu) ?? [];
+  return words.join("_").toLowerCase();
+}
+
+function balancedObjects(text: string): string[] {
+  const found: string[] = [];
+  const opening = /\{\s{0,200}(?:["']|\w{1,40}\s{0,4}:)/g;
+  let budget = MAX_RESCANS * text.length;
+  for (let match = opening.exec(text); match && budget > 0; match = opening.exec(text)) {
+    const { end, closed } = scanObject(text, match.index);
+    budget -= end - match.index;
+    if (closed) found.push(text.slice(match.index, end));
+    opening.lastIndex = closed ? end : match.index + 1;
+  }
+  return found;
+}
+
+function scanObject(text: string, start: number): { end: number; closed: boolean } {
+  let depth = 0;
+  let quote = "";
+  let previous = "";
+  for (let at = start; at < text.length; at++) {
+    const char = text.charAt(at);
+    if (quote) {
+      if (char === "\\") at++;
+      else if (char === quote) quote = "";
+    } else if (char === '"' || char === "'" || char === "{" || char === "[") {
+      // A value can begin only after punctuation; anywhere else this is prose, not an object.
+      if (!"{[:,".includes(previous) || depth > MAX_DEPTH) return { end: at, closed: false };
+      if (char === "{" || char === "[") depth++;
+      else quote = char;
+    } else if ((char === "}" || char === "]") && --depth === 0) {
+      return { end: at + 1, closed: true };
+    }
+    if (char > " ") previous = char;
+  }
+  return { end: text.length, closed: false };
+}
+
+function parseLeniently(source: string): unknown {
+  for (const parse of [JSON.parse, (text: string) => JSON5.parse(mendStrings(text))]) {
+    try {
+      return parse(source);
+    } catch {
+      // Not in this dialect.
+    }
+  }
+  return undefined;
+}
+
+/** Models put raw line breaks and a regex's `\d` inside strings, and Python's constants outside. */
+function mendStrings(source: string): string {
+  let quote = "";
+  return source.replace(/\\[\s\S]|["'\n\r]|\b(?:True|False|None)\b/g, (token) => {
+    if (token === '"' || token === "'") {
+      if (!quote) quote = token;
+      else if (quote === token) quote = "";
+      return token;
+    }
+    if (!quote) return { True: "true", False: "false", None: "null" }[token] ?? token;
+    if (token === "\n" || token === "\r") return JSON.stringify(token).slice(1, -1);
+    if (!token.startsWith("\\") || /^\\["'\\/nrtu]/.test(token)) return token;
+    return JSON.stringify(token).slice(1, -1);
+  });
+}
+
+function unwrap(value: unknown, depth: number): Fields | undefined {
+  if (depth > WRAPPERS.length) return undefined;
+  if (Array.isArray(value)) return unwrap(value.at(-1), depth + 1);
+  if (typeof value === "string") return unwrap(parseLeniently(value), depth + 1);
+  if (typeof value !== "object" || value === null) return undefined;
+  const fields: Fields = Object.fromEntries(
+    Object.entries(value).map(([key, field]) => [snakeCase(key), field]),
+  );
+  const tool = typeof fields.name === "string" ? { tool: fields.name } : {};
+  for (const wrapper of [...WRAPPERS, "action"]) {
+    const inner = unwrap(fields[wrapper], depth + 1);
+    if (inner) return { ...fields, ...tool, ...inner };
+  }
+  return { ...tool, ...fields };
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/build.ts",
+    // No test measures time; these only end a run that is stuck.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+  },
+});
