@@ -1,0 +1,28 @@
+/** A line of a repository's file, counted from 1. */
+export interface Location {
+  path: string;
+  line: number;
+}
+
+/** A planted flaw, or a safe look-alike of one (a twin). */
+export interface Site {
+  kind: string;
+  category: string;
+  /** Other categories that are also a defensible name for the flaw. */
+  alsoAccepted?: readonly string[];
+  /**
+   * Every line that a careful auditor might name; the first is the main one.
+   * For a twin, the matching lines of the look-alike.
+   */
+  locations: readonly Location[];
+}
+
+/** A generated repository with its answer key. */
+export interface Repository {
+  /** Each file's text, by its path from the root. */
+  files: ReadonlyMap<string, string>;
+  findings: readonly Site[];
+  twins: readonly Site[];
+  /** Ids of the templates or records it was built from, disjoint between splits. */
+  sources: readonly string[];
+}
