@@ -8,4 +8,10 @@ export interface SourceFunction {
   readonly code: string;
   /** Expressions such as `area(2, 3)`. Running them on `code` gives the expected outcomes. */
   readonly calls: readonly string[];
+  /**
+   * A data set's own tests, as Python that defines `check(candidate)` and may use the helpers in
+   * `code`. `calls` are the calls that it makes. Outcomes that differ from those of `code` are
+   * still right if it accepts them: see `checkAccepts`.
+   */
+  readonly check?: string;
 }

@@ -1,0 +1,102 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { Code, CodedrillError } from "../core/errors.js";
+import type { Pack } from "../environments/pack.js";
+
+const FORMAT = "codedrill-pack";
+const VERSION = 1;
+
+/** A name ends task ids, and so appears in URLs and on command lines. */
+export const packName = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be 1 to 64 lower-case letters, digits, _ or -");
+
+const functionRow = z.object({
+  id: z.string().min(1),
+  description: z.string(),
+  entryPoint: z.string().min(1),
+  code: z.string(),
+  calls: z.array(z.string()).min(1),
+  check: z.string().exactOptional(),
+  buggyCode: z.string().exactOptional(),
+  issues: z.array(z.string()).exactOptional(),
+});
+
+const advisoryRow = z.unknown();
+
+const content = z.discriminatedUnion("kind", [
+  packOf("functions", functionRow),
+  packOf("advisories", advisoryRow),
+]);
+
+const header = z.looseObject({ format: z.literal(FORMAT), version: z.int().min(1) });
+
+type WithoutDigest<P> = P extends Pack ? Omit<P, "digest"> : never;
+/** A pack before it is written. */
+export type PackContent = WithoutDigest<Pack>;
+
+export async function readPack(path: string): Promise<Pack> {
+  const file = header.safeParse(parseJson(new TextDecoder().decode(await readFile(path))));
+  if (!file.success) {
+    throw refusal(path, 'is not a pack, or is cut short; make one with "codedrill import"');
+  }
+  const { version, digest } = file.data;
+  if (version > VERSION) {
+    const reads = `this codedrill reads up to version ${VERSION}; upgrade codedrill`;
+    throw refusal(path, `is a pack of format version ${version}, and ${reads}`);
+  }
+  const pack = validate(path, file.data);
+  if (digest !== digestOf(file.data)) {
+    throw refusal(
+      path,
+      "was changed after it was imported, so its rows are unchecked; import it again",
+    );
+  }
+  return { ...pack, digest };
+}
+
+/** Replaces `path` in one step, so that a failure leaves whatever was there. */
+export async function writePack(path: string, pack: PackContent): Promise<Pack> {
+  const valid = validate(path, pack);
+  const digest = digestOf(valid);
+  const file = { format: FORMAT, version: VERSION, digest, ...valid };
+  await writeFileAtomic(path, `${JSON.stringify(file, null, 1)}\n`);
+  return { ...valid, digest };
+}
+
+function packOf<Kind extends string, Row extends z.ZodType>(kind: Kind, row: Row) {
+  return z.object({
+    kind: z.literal(kind),
+    name: packName,
+    train: z.array(row).min(1),
+    test: z.array(row),
+  });
+}
+
+function validate(path: string, pack: unknown): PackContent {
+  const { data, error } = content.safeParse(pack);
+  if (data) return data;
+  const [issue] = error.issues;
+  throw refusal(path, `is not a valid pack: ${issue?.path.join(".")}: ${issue?.message}`);
+}
+
+/** Of the values as stored, so that neither layout nor a later schema changes it. */
+function digestOf({ kind, name, train, test }: Record<string, unknown>): string {
+  return createHash("sha256")
+    .update(JSON.stringify([kind, name, train, test]))
+    .digest("hex");
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function refusal(path: string, reason: string): CodedrillError {
+  return new CodedrillError(Code.InvalidArgument, `${path} ${reason}`);
+}
