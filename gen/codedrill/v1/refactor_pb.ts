@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file codedrill/v1/refactor.proto.
  */
 export const file_codedrill_v1_refactor: GenFile = /*@__PURE__*/
-  fileDesc("Chtjb2RlZHJpbGwvdjEvcmVmYWN0b3IucHJvdG8SDGNvZGVkcmlsbC52MSJoCg5SZWZhY3RvckFjdGlvbhIsCgl0cmFuc2Zvcm0YASABKA4yFy5jb2RlZHJpbGwudjEuVHJhbnNmb3JtSAASDgoEY29kZRgCIAEoCUgAEhAKBnN1Ym1pdBgDIAEoCEgAQgYKBGtpbmQilAEKE1JlZmFjdG9yT2JzZXJ2YXRpb24SDAoEY29kZRgBIAEoCRITCgtjb2RlX2xlbmd0aBgCIAEoARIYChBjb21wbGV4aXR5X3Njb3JlGAMgASgBEhEKCXJ1bnRpbWVfcxgEIAEoARISCgplcnJvcl9mbGFnGAUgASgIEhkKEW5vcm1hbGl6ZWRfcmV3YXJkGAYgASgBKsMBCglUcmFuc2Zvcm0SGQoVVFJBTlNGT1JNX1VOU1BFQ0lGSUVEEAASHQoZVFJBTlNGT1JNX1JFTkFNRV9WQVJJQUJMRRABEh4KGlRSQU5TRk9STV9SRU1PVkVfREVBRF9DT0RFEAISGwoXVFJBTlNGT1JNX1NJTVBMSUZZX0xPT1AQAxIgChxUUkFOU0ZPUk1fT1BUSU1JWkVfQ09ORElUSU9OEAQSHQoZVFJBTlNGT1JNX0lOTElORV9GVU5DVElPThAFYgZwcm90bzM");
+  fileDesc("Chtjb2RlZHJpbGwvdjEvcmVmYWN0b3IucHJvdG8SDGNvZGVkcmlsbC52MSJoCg5SZWZhY3RvckFjdGlvbhIsCgl0cmFuc2Zvcm0YASABKA4yFy5jb2RlZHJpbGwudjEuVHJhbnNmb3JtSAASDgoEY29kZRgCIAEoCUgAEhAKBnN1Ym1pdBgDIAEoCEgAQgYKBGtpbmQilwIKE1JlZmFjdG9yT2JzZXJ2YXRpb24SDAoEY29kZRgBIAEoCRITCgtjb2RlX2xlbmd0aBgCIAEoARIYChBjb21wbGV4aXR5X3Njb3JlGAMgASgBEhEKCXJ1bnRpbWVfcxgEIAEoARISCgplcnJvcl9mbGFnGAUgASgIEhkKEW5vcm1hbGl6ZWRfcmV3YXJkGAYgASgBEjcKDHJld2FyZF9wYXJ0cxgHIAEoCzIhLmNvZGVkcmlsbC52MS5SZWZhY3RvclJld2FyZFBhcnRzEg4KBnNtZWxscxgIIAMoDRIRCglyZW1vdmFibGUYCSADKA0SEgoKc3RlcHNfbGVmdBgKIAEoDRIRCgl1bmNoZWNrZWQYCyABKAgiaAoTUmVmYWN0b3JSZXdhcmRQYXJ0cxIQCghwcm9ncmVzcxgBIAEoARISCgpjb21wbGV4aXR5GAIgASgBEgwKBHdvcmsYAyABKAESDAoEc3RlcBgEIAEoARIPCgdwZW5hbHR5GAUgASgBKsMBCglUcmFuc2Zvcm0SGQoVVFJBTlNGT1JNX1VOU1BFQ0lGSUVEEAASHQoZVFJBTlNGT1JNX1JFTkFNRV9WQVJJQUJMRRABEh4KGlRSQU5TRk9STV9SRU1PVkVfREVBRF9DT0RFEAISGwoXVFJBTlNGT1JNX1NJTVBMSUZZX0xPT1AQAxIgChxUUkFOU0ZPUk1fT1BUSU1JWkVfQ09ORElUSU9OEAQSHQoZVFJBTlNGT1JNX0lOTElORV9GVU5DVElPThAFYgZwcm90bzM");
 
 /**
  * One refactoring step.
@@ -71,14 +71,14 @@ export type RefactorObservation = Message<"codedrill.v1.RefactorObservation"> & 
   code: string;
 
   /**
-   * Box(4), first: the length of the code.
+   * Box(4), first: the length of the code, in characters.
    *
    * @generated from field: double code_length = 2;
    */
   codeLength: number;
 
   /**
-   * Box(4), second: its complexity.
+   * Box(4), second: its cognitive complexity. Each branch or loop counts 1 plus its nesting.
    *
    * @generated from field: double complexity_score = 3;
    */
@@ -104,6 +104,41 @@ export type RefactorObservation = Message<"codedrill.v1.RefactorObservation"> & 
    * @generated from field: double normalized_reward = 6;
    */
   normalizedReward: number;
+
+  /**
+   * What the last reward is made of. All zero before the first step.
+   *
+   * @generated from field: codedrill.v1.RefactorRewardParts reward_parts = 7;
+   */
+  rewardParts?: RefactorRewardParts | undefined;
+
+  /**
+   * The smells left to remove: five counts, one for each transform, in the order of Discrete(5).
+   *
+   * @generated from field: repeated uint32 smells = 8;
+   */
+  smells: number[];
+
+  /**
+   * How many of `smells` each transform would remove now. The rest wait on another transform.
+   *
+   * @generated from field: repeated uint32 removable = 9;
+   */
+  removable: number[];
+
+  /**
+   * The steps left in the budget.
+   *
+   * @generated from field: uint32 steps_left = 10;
+   */
+  stepsLeft: number;
+
+  /**
+   * Set for `source_code` with neither `calls` nor doctests: no step's behaviour is checked.
+   *
+   * @generated from field: bool unchecked = 11;
+   */
+  unchecked: boolean;
 };
 
 /**
@@ -112,6 +147,55 @@ export type RefactorObservation = Message<"codedrill.v1.RefactorObservation"> & 
  */
 export const RefactorObservationSchema: GenMessage<RefactorObservation> = /*@__PURE__*/
   messageDesc(file_codedrill_v1_refactor, 1);
+
+/**
+ * The parts of one reward. They sum to it.
+ *
+ * @generated from message codedrill.v1.RefactorRewardParts
+ */
+export type RefactorRewardParts = Message<"codedrill.v1.RefactorRewardParts"> & {
+  /**
+   * The change in score, times 20.
+   *
+   * @generated from field: double progress = 1;
+   */
+  progress: number;
+
+  /**
+   * Up for less complexity, down for more; within [-1, 1].
+   *
+   * @generated from field: double complexity = 2;
+   */
+  complexity: number;
+
+  /**
+   * Up for less counted work, down for more; within [-1, 1].
+   *
+   * @generated from field: double work = 3;
+   */
+  work: number;
+
+  /**
+   * The cost of the step. Submitting with smells left costs every step that remains.
+   *
+   * @generated from field: double step = 4;
+   */
+  step: number;
+
+  /**
+   * The charge for no progress, an invalid action, an error or changed behaviour.
+   *
+   * @generated from field: double penalty = 5;
+   */
+  penalty: number;
+};
+
+/**
+ * Describes the message codedrill.v1.RefactorRewardParts.
+ * Use `create(RefactorRewardPartsSchema)` to create a new message.
+ */
+export const RefactorRewardPartsSchema: GenMessage<RefactorRewardParts> = /*@__PURE__*/
+  messageDesc(file_codedrill_v1_refactor, 2);
 
 /**
  * A built-in rewrite that keeps behaviour. As Discrete(5), the action is this number less one.
