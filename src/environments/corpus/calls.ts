@@ -1,0 +1,133 @@
+import { Code, CodedrillError } from "../../core/errors.js";
+import type { Random } from "../../core/random.js";
+import { type Domain, parameterValues } from "./templates.js";
+
+/** How a pipeline's first argument is written. */
+export type InputForm =
+  "records" | "series" | "lines" | "pairs" | "rows" | "columns" | "drafts" | "text";
+
+/** One call for each. Most are long enough for something to outlast every stage. */
+const INPUT_LENGTHS = [3, 4, 4, 5, 0, 5, 1, 6, 2, 6, 5, 7, 6, 8];
+/** How often an item of raw input is one that its reader must skip. */
+const FLAW_RATE = 0.15;
+
+interface Item {
+  readonly name: string;
+  readonly group: string;
+  readonly amount: number;
+}
+
+/** Calls whose inputs are rich in ties and repeats, and whose thresholds equal values in them. */
+export function composeCalls(
+  random: Random,
+  domain: Domain,
+  entryPoint: string,
+  form: InputForm,
+  parameters: readonly string[],
+): string[] {
+  return INPUT_LENGTHS.map((length) => {
+    const items = drawItems(
+      random,
+      domain,
+      domain.names.length === 0 && length > 2 ? length + 2 : length,
+    );
+    const values = parameters.map((name) => drawArgument(random, domain, items, name));
+    return `${entryPoint}(${[formatInput(random, domain, items, form), ...values].join(", ")})`;
+  });
+}
+
+function drawItems(random: Random, domain: Domain, length: number): Item[] {
+  const few = (words: readonly string[], count: number) =>
+    words.length > 0 ? random.sample(words, count) : [""];
+  const names = few(domain.names, 4);
+  const groups = few(domain.groups, random.int(2, 3));
+  const items: Item[] = [];
+  while (items.length < length) {
+    const near = items.length > 0 && random.chance(0.3);
+    const base = near ? random.pick(items).amount : random.int(0, 12) * domain.unit;
+    const amount = Math.max(0, base + random.pick([0, 0, 0, 0, 1, -1]));
+    items.push({ name: random.pick(names), group: random.pick(groups), amount });
+  }
+  return items;
+}
+
+function drawArgument(
+  random: Random,
+  domain: Domain,
+  items: readonly Item[],
+  parameter: string,
+): string {
+  const values = parameterValues()[parameter];
+  if (values === undefined) {
+    throw new CodedrillError(
+      Code.Internal,
+      `template parameter ${parameter} has no values; add it to parameters.json`,
+    );
+  }
+  if (typeof values !== "string") return random.pick(values);
+  const amounts = items.length > 0 ? items.map(({ amount }) => amount) : [domain.unit];
+  const sorted = () => amounts.toSorted((a, b) => a - b);
+  const third = Math.floor(amounts.length / 3);
+  const present = (key: "name" | "group", otherwise: readonly string[]) =>
+    items.length > 0 ? random.pick(items)[key] : random.pick(otherwise);
+  switch (values) {
+    case "low":
+      return String(random.pick(sorted().slice(0, third + 1)));
+    case "high":
+      return String(random.pick(sorted().slice(-third - 1)));
+    case "amount":
+      return String(random.pick(amounts));
+    case "sum": {
+      const first = amounts.slice(0, random.int(third + 1, amounts.length));
+      return String(first.reduce((sum, amount) => sum + amount));
+    }
+    case "name":
+      return `"${present("name", domain.names)}"`;
+    case "group":
+      return `"${present("group", domain.groups)}"`;
+    case "groups": {
+      const groups = new Set([present("group", domain.groups), random.pick(domain.groups)]);
+      return `[${Array.from(groups, (group) => `"${group}"`).join(", ")}]`;
+    }
+    case "table": {
+      const entry = (group: string) => `"${group}": ${random.int(2, 6)}`;
+      return `{${random.sample(domain.groups, 2).map(entry).join(", ")}}`;
+    }
+  }
+}
+
+function formatInput(
+  random: Random,
+  domain: Domain,
+  items: readonly Item[],
+  form: InputForm,
+): string {
+  const { NAME, GROUP, AMOUNT } = domain.words;
+  const flawed = (sound: string, ...flaws: string[]) =>
+    random.chance(FLAW_RATE) ? random.pick(flaws) : sound;
+  const write = ({ name, group, amount }: Item): string => {
+    const record = (who: string, last: string) =>
+      `{"${NAME}": "${who}", "${GROUP}": "${group}"${last}}`;
+    switch (form) {
+      case "series":
+        return String(amount);
+      case "text":
+        return `"${flawed(String(amount), "", "n/a", ` ${amount} `)}"`;
+      case "records":
+        return record(name, `, "${AMOUNT}": ${amount}`);
+      case "drafts":
+        return random.chance(FLAW_RATE)
+          ? record(name, random.pick(["", `, "${AMOUNT}": None`, `, "${AMOUNT}": -1`]))
+          : record(flawed(name, "", ` ${name} `), `, "${AMOUNT}": ${amount}`);
+      case "rows":
+        return `("${flawed(name, "")}", "${flawed(group, group.toUpperCase())}", ${flawed(String(amount), "None", "-1")})`;
+      case "lines":
+        return `"${flawed(name, `${name} `, `${name},x`)}${flawed(`,${group}`, "", `, ${group}`)},${flawed(String(amount), "n/a", ` ${amount}`)}"`;
+      case "pairs":
+        return `"${flawed("", "#")}${group}/${name}${flawed(`=${amount}`, "", "=")}"`;
+      case "columns":
+        return `"${flawed(`${amount} ${group} ${name}`, "", `${amount} ${group}`, `? ${group} ${name}`, ` ${amount}  ${group} ${name}`)}"`;
+    }
+  };
+  return `[${items.map(write).join(", ")}]`;
+}
