@@ -54,6 +54,10 @@ def literal(value: object) -> str:
     return f"{{{items}}}" if kind is set and value else f"{kind.__name__}([{items}])"
 
 
+def write_arguments(args: list | tuple, kwargs: dict) -> str:
+    return ", ".join([*map(literal, args), *(f"{k}={literal(v)}" for k, v in kwargs.items())])
+
+
 def decode(data: object, hashable: bool = False) -> object:
     if isinstance(data, list):
         return [decode(item) for item in data]
@@ -86,8 +90,7 @@ def run_check(code: str, entry_point: str, check: str, answer: object) -> None:
     reference = module[entry_point]
 
     def candidate(*args: object, **kwargs: object) -> object:
-        written = [*map(literal, args), *(f"{k}={literal(v)}" for k, v in kwargs.items())]
-        call = f"{entry_point}({', '.join(written)})"
+        call = f"{entry_point}({write_arguments(args, kwargs)})"
         return answer(call, [*args, *kwargs.values()], lambda: reference(*args, **kwargs))
 
     if "random" in check:
@@ -109,6 +112,24 @@ def record(code: str, entry_point: str, check: str) -> list[str]:
 
     run_check(code, entry_point, check, answer)
     return list(calls)
+
+
+def widen(code: str, entry_point: str, check: str) -> str:
+    """The check with more cases: each call again on both halves of its sequences."""
+    module = {"__name__": "solution"}
+    exec(code, module)
+    lines = ["given_check = check", "def check(candidate):", "    given_check(candidate)"]
+    for call in record(code, entry_point, check):
+        for half in (lambda s: s[: len(s) // 2], lambda s: s[len(s) // 2 :]):
+            args, kwargs = eval(call, {entry_point: lambda *args, **kwargs: (args, kwargs)})
+            args = [half(a) if isinstance(a, (list, tuple, str)) and a[1:] else a for a in args]
+            arguments = write_arguments(args, kwargs)
+            try:
+                expected = literal(module[entry_point](*args, **kwargs))
+            except (Exception, Unrecordable):
+                continue
+            lines.append(f"    assert candidate({arguments}) == {expected}")
+    return "\n".join([check, *lines, ""])
 
 
 def play_back(outcome: dict, arguments: list) -> object:

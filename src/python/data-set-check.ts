@@ -25,11 +25,14 @@ export async function checkAccepts(
 }
 
 /** Runs `check` on the reference. If it passes, the value is the distinct calls that it made. */
-export function recordCalls(
-  sandbox: Sandbox,
-  { code, entryPoint, check }: Required<Pick<SourceFunction, "code" | "entryPoint" | "check">>,
-): Promise<Outcome | undefined> {
+export function recordCalls(sandbox: Sandbox, { code, entryPoint }: SourceFunction, check: string) {
   return ask(sandbox, "record", [code, entryPoint, check]);
+}
+
+/** `check` with further cases, which are the reference's results on parts of its arguments. */
+export async function widenCheck(sandbox: Sandbox, source: SourceFunction, check: string) {
+  const widened = await ask(sandbox, "widen", [source.code, source.entryPoint, check]);
+  return widened?.kind === "returned" ? (widened.value as string) : check;
 }
 
 async function ask(sandbox: Sandbox, name: string, texts: string[]): Promise<Outcome | undefined> {

@@ -1,0 +1,102 @@
+// No Node imports here: a browser reads trajectories too.
+import { z } from "zod";
+import { Code, CodedrillError } from "../core/errors.js";
+
+const FORMAT = "codedrill-trajectory";
+const VERSION = 1;
+/** How every line begins, which tells a line that a kill cut short from another kind of file. */
+const OPENING = `{"format":"${FORMAT}"`;
+
+const header = z.looseObject({ format: z.literal(FORMAT), version: z.int().min(1) });
+
+const step = z.object({
+  /** The review phase that was asked, or else the environment's name. */
+  phase: z.string(),
+  /** The text that was sent. */
+  action: z.string(),
+  /** Why the step counted as an empty action. */
+  fallback: z.enum(["unparsable", "api_error"]).nullable(),
+  error: z.string().nullable(),
+  reward: z.number(),
+  feedback: z.string(),
+  /** The next message to the model. */
+  observation: z.string(),
+  terminated: z.boolean(),
+  truncated: z.boolean(),
+});
+
+const trajectory = z.object({
+  task_id: z.string(),
+  environment: z.string(),
+  split: z.enum(["train", "test"]),
+  seed: z.uint32(),
+  revision: z.uint32(),
+  pack_digest: z.string(),
+  agent: z.string(),
+  model: z.string().nullable(),
+  prompt: z.string(),
+  steps: z.array(step),
+  score: z.number(),
+  /** With the cost of settling an episode that was left unfinished. */
+  total_reward: z.number(),
+  prompt_tokens: z.number(),
+  completion_tokens: z.number(),
+});
+
+export type Trajectory = z.infer<typeof trajectory>;
+export type TrajectoryStep = z.infer<typeof step>;
+
+/** One line of JSON, with its line break. */
+export function formatTrajectory(played: Trajectory): string {
+  return `${JSON.stringify({ format: FORMAT, version: VERSION, ...played })}\n`;
+}
+
+/**
+ * The trajectories on the lines of a file called `name`. A last line that was cut short is
+ * reported to `onTorn` and skipped; any other bad line is an error.
+ */
+export async function* readTrajectories(
+  name: string,
+  lines: AsyncIterable<string> | Iterable<string>,
+  onTorn: (place: string) => void,
+): AsyncGenerator<{ place: string; trajectory: Trajectory }> {
+  let number = 0;
+  let torn: string | undefined;
+  for await (const untrimmed of lines) {
+    const place = `${name}, line ${++number}`;
+    const line = untrimmed.trim();
+    if (!line) continue;
+    if (torn) throw refusal(`${torn} is cut short, and is not the last line; delete it`);
+    const value = parseJson(line);
+    if (value === undefined && OPENING.startsWith(line.slice(0, OPENING.length))) torn = place;
+    else yield { place, trajectory: validate(place, value) };
+  }
+  if (torn) onTorn(torn);
+}
+
+function validate(place: string, value: unknown): Trajectory {
+  const version = header.safeParse(value).data?.version;
+  if (version === undefined) {
+    throw refusal(`${place} is not a trajectory, as "codedrill eval --out" writes them`);
+  }
+  if (version > VERSION) {
+    const reads = `this codedrill reads up to version ${VERSION}; upgrade codedrill`;
+    throw refusal(`${place} has format version ${version}, and ${reads}`);
+  }
+  const { data, error } = trajectory.safeParse(value);
+  if (data) return data;
+  const [issue] = error.issues;
+  throw refusal(`${place}, field "${issue?.path.join(".")}": ${issue?.message}`);
+}
+
+function parseJson(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+function refusal(message: string): CodedrillError {
+  return new CodedrillError(Code.InvalidArgument, message);
+}
