@@ -1,0 +1,136 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { parse } from "yaml";
+import { z } from "zod";
+import { DIALECTS, type Dialect, type Language } from "./dialect.js";
+import {
+  compileSections,
+  contentPath,
+  readTemplate,
+  type Section,
+  type Switches,
+  specialise,
+  type Words,
+} from "./template.js";
+
+export type Focus = "authentication" | "data_flow";
+export type SplitName = "train" | "test";
+
+/** Each kind of flaw has a template of this name for every language and split. */
+export const SERVICE_CATEGORIES: Record<Focus, readonly string[]> = {
+  authentication: [
+    "guard_after_route",
+    "hardcoded_secret",
+    "ignored_expiry",
+    "missing_ownership_check",
+    "missing_scope",
+    "predictable_token",
+    "token_in_log",
+    "unverified_signature",
+  ],
+  data_flow: [
+    "command_injection",
+    "cross_site_scripting",
+    "open_redirect",
+    "path_traversal",
+    "private_data_leak",
+    "server_side_request_forgery",
+    "sql_injection",
+    "unsafe_deserialization",
+  ],
+};
+
+/** A kind's template, joined to one of the frames that can lead a request to it. */
+export interface Variant {
+  readonly kind: string;
+  /** The ids of its templates. */
+  readonly sources: readonly string[];
+  readonly alsoAccepted: readonly string[];
+  /** Names for its route and functions. No other kind uses them. */
+  readonly verbs: readonly string[];
+  readonly words: Words;
+  sections(switches: Switches): readonly Section[];
+}
+
+/** The parts of a service that hold no site. */
+export interface Scaffold {
+  readonly dialect: Dialect;
+  /** Import lines, in the order of `Section.libraries`' bits. */
+  readonly imports: readonly string[];
+  /** The start of each file, by role. */
+  readonly heads: ReadonlyMap<string, Section>;
+  /** What every resource adds. */
+  readonly resource: readonly Section[];
+  readonly uses: readonly RegExp[];
+}
+
+const list = z.array(z.string());
+const dictionary = z.record(z.string(), z.string());
+const KindHeader = z.strictObject({
+  verbs: list,
+  frames: z.string().optional(),
+  alsoAccepted: list.default([]),
+  words: dictionary.default({}),
+});
+const Vocabulary = z.strictObject({
+  roles: z.record(z.string(), list),
+  domains: z.array(
+    z.strictObject({
+      about: z.string(),
+      names: list,
+      privateColumns: list,
+      resources: z.array(z.tuple([z.string(), z.string(), z.string()])),
+    }),
+  ),
+});
+export type Vocabulary = z.infer<typeof Vocabulary>;
+
+/** Content is read at first use, and once. */
+function memoised<Key extends string[], Value>(load: (...key: Key) => Value) {
+  const loaded = new Map<string, Value>();
+  return (...key: Key): Value => {
+    const name = key.join();
+    const value = loaded.get(name) ?? load(...key);
+    loaded.set(name, value);
+    return value;
+  };
+}
+
+export const vocabulary = memoised(() =>
+  Vocabulary.parse(parse(readFileSync(contentPath("vocabulary.yaml"), "utf8"))),
+);
+
+export const scaffold = memoised((language: Language): Scaffold => {
+  const { header, body } = readTemplate(`${language}/scaffold.tmpl`);
+  const imports = dictionary.parse(header);
+  const uses = Object.keys(imports).map((name) => new RegExp(`(?<![\\w.%"/-])${name}[.(]\\S`));
+  const policy = readTemplate("policy.tmpl").body;
+  const heads = [...compileSections(body, uses), ...compileSections(policy, [])];
+  return {
+    dialect: DIALECTS[language],
+    imports: Object.values(imports),
+    heads: new Map(heads.map((head) => [head.role, head])),
+    resource: compileSections(readTemplate(`${language}/resource.tmpl`).body, uses),
+    uses,
+  };
+});
+
+export const variants = memoised((language: Language, split: SplitName, kind: string) => {
+  const id = `${language}/${split}/${kind}`;
+  const { header, body } = readTemplate(`${id}.tmpl`);
+  const { frames, ...rest } = KindHeader.parse(header);
+  const join = (frameIds: string[]): Variant => {
+    const text = frameIds.map((frame) => readTemplate(`${frame}.tmpl`).body).join("") + body;
+    const compiled: Section[][] = [];
+    const sections = (switches: Switches) =>
+      (compiled[2 * switches.x + switches.y] ??= compileSections(
+        specialise(text, rest.words, switches),
+        scaffold(language).uses,
+      ));
+    return { ...rest, kind, sources: [id, ...frameIds], sections };
+  };
+  if (frames === undefined) return [join([])];
+  const folder = `${language}/${split}/${frames}`;
+  return readdirSync(contentPath(folder))
+    .sort()
+    .map((file) => join([`${folder}/${file.replace(".tmpl", "")}`]));
+});

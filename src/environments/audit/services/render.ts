@@ -1,0 +1,180 @@
+import { createHash } from "node:crypto";
+import type { Random } from "../../../core/random.js";
+import type { Location, Repository, Site } from "../repository.js";
+import { capitalised, type Dialect } from "./dialect.js";
+import { isPerResource, type Place, placeOf } from "./layout.js";
+import { type Scaffold, scaffold } from "./library.js";
+import { isFlawed, type Resource, type ServicePlan, type SitePlan } from "./plan.js";
+import { fill, type Section, type Words } from "./template.js";
+
+/** A section on its way into a file. A site's sections note where they land. */
+interface Piece {
+  readonly section: Section;
+  readonly scopes: readonly Words[];
+  readonly locations?: Location[];
+}
+
+interface Draft extends Place {
+  readonly role: string;
+  readonly resource: Resource | undefined;
+  readonly pieces: Piece[];
+  /** The service's own modules that it imports, by alias. */
+  readonly imports: Map<string, Draft>;
+}
+
+/** Writes out a plan. `random` only orders the definitions in each file. */
+export function renderService(plan: ServicePlan, random: Random): Repository {
+  const writer = new ServiceWriter(plan);
+  const findings: Site[] = [];
+  const twins: Site[] = [];
+  for (const site of plan.sites) (isFlawed(site) ? findings : twins).push(writer.addSite(site));
+  const sources = new Set<string>();
+  for (const { variant } of plan.sites) for (const id of variant.sources) sources.add(id);
+  return { files: writer.write(random), findings, twins, sources: [...sources] };
+}
+
+class ServiceWriter {
+  readonly #plan: ServicePlan;
+  readonly #scaffold: Scaffold;
+  readonly #drafts: Draft[] = [];
+  /** Drafts by resource and role. Files that resources share lie under `undefined`. */
+  readonly #index = new Map<Resource | undefined, Map<string, Draft>>();
+  readonly #appWords: Record<string, string>;
+
+  constructor(plan: ServicePlan) {
+    this.#plan = plan;
+    this.#scaffold = scaffold(plan.language);
+    const tables = plan.resources.map(({ items }) => `\`/${items}\``).join(", ");
+    this.#appWords = { root: plan.root, tables, mounts: "" };
+    for (const role of ["readme", "entry"]) this.#draft(role);
+    if (plan.hasManifest) this.#draft("manifest");
+    for (const resource of plan.resources) {
+      const scopes = [resourceWords(this.#scaffold.dialect, resource), plan.words];
+      for (const section of this.#scaffold.resource) this.#add({ section, scopes }, resource);
+    }
+    this.#mountRoutes();
+  }
+
+  /** The site's locations are filled in by `write`. */
+  addSite({ variant, resource, verb, switches, salt }: SitePlan): Site {
+    const { dialect } = this.#scaffold;
+    const { item, items } = resource;
+    const own = {
+      fn: dialect.identifier(verb, item),
+      Fn: capitalised(verb) + capitalised(item),
+      FN: `${verb}_${item}`.toUpperCase(),
+      url: `/${verb}/${items}`,
+      verb,
+      get hex() {
+        return createHash("sha256").update(`${salt}`).digest("hex").slice(0, 40);
+      },
+    };
+    const scopes = [own, resourceWords(dialect, resource), this.#plan.words];
+    const locations: Location[] = [];
+    for (const section of variant.sections(switches)) {
+      this.#add({ section, scopes, locations }, resource);
+    }
+    const { kind, alsoAccepted } = variant;
+    return { kind, category: kind, alsoAccepted, locations };
+  }
+
+  /** The files in order of path: the order in which they were drafted would hint at the findings. */
+  write(random: Random): Map<string, string> {
+    const drafts = this.#drafts.sort((a, b) => (a.path < b.path ? -1 : 1));
+    return new Map(drafts.map((draft) => [draft.path, this.#text(draft, random)]));
+  }
+
+  #mountRoutes(): void {
+    const { dialect } = this.#scaffold;
+    const app = this.#draft("app");
+    const name = this.#plan.words.routes ?? "";
+    const mounts: string[] = [];
+    for (const draft of this.#drafts) {
+      if (draft.role !== "routes") continue;
+      const alias = draft.resource ? dialect.identifier(draft.resource.item, name) : name;
+      app.imports.set(alias, draft);
+      mounts.push(dialect.mount(alias));
+    }
+    this.#appWords.mounts = mounts.join("\n");
+  }
+
+  #add(piece: Piece, resource: Resource): void {
+    const draft = this.#draft(piece.section.role, resource);
+    draft.pieces.push(piece);
+    this.#link(draft, piece.section);
+  }
+
+  /** A module exists only if something adds to it or imports it. */
+  #link(draft: Draft, section: Section): void {
+    if (!draft.module) return;
+    for (const role of section.modules) {
+      const alias = this.#plan.words[role];
+      if (alias !== undefined) draft.imports.set(alias, this.#draft(role, draft.resource));
+    }
+  }
+
+  #draft(role: string, of?: Resource): Draft {
+    const resource = isPerResource(this.#plan, role) ? of : undefined;
+    const byRole = this.#index.get(resource) ?? new Map<string, Draft>();
+    const known = byRole.get(role);
+    if (known) return known;
+    const { path, module } = placeOf(this.#plan, this.#scaffold.dialect, role, resource);
+    const draft: Draft = { path, module, role, resource, pieces: [], imports: new Map() };
+    this.#index.set(resource, byRole.set(role, draft));
+    this.#drafts.push(draft);
+    const head = this.#scaffold.heads.get(role);
+    if (head) this.#link(draft, head);
+    return draft;
+  }
+
+  #text(draft: Draft, random: Random): string {
+    const { dialect, heads } = this.#scaffold;
+    const pieces = random.shuffled(draft.pieces);
+    const head = heads.get(draft.role);
+    if (head) {
+      const feature = { feature: draft.resource?.items ?? "api" };
+      pieces.unshift({ section: head, scopes: [this.#plan.words, this.#appWords, feature] });
+    }
+    const imports = this.#imports(draft, pieces);
+    const gap = draft.module && draft.role !== "settings" ? dialect.gap : 1;
+    let text = imports.length > 0 ? `${imports.join("\n")}\n` : "";
+    let line = imports.length + 1;
+    for (const { section, scopes, locations } of pieces) {
+      if (line > 1) {
+        text += "\n".repeat(gap);
+        line += gap;
+      }
+      text += fill(section, scopes);
+      if (locations) {
+        for (const offset of section.codeLines) {
+          const location = { path: draft.path, line: line + offset };
+          if (offset === section.mainLine) locations.unshift(location);
+          else locations.push(location);
+        }
+      }
+      line += section.lineCount;
+    }
+    return text;
+  }
+
+  #imports({ module, imports }: Draft, pieces: readonly Piece[]): string[] {
+    if (!module) return [];
+    const { dialect } = this.#scaffold;
+    const used = pieces.reduce((bits, { section }) => bits | section.libraries, 0);
+    const libraries = this.#scaffold.imports.filter((_, at) => used & (1 << at));
+    const lines = dialect.libraryImports(libraries);
+    if (lines.length > 0 && imports.size > 0) lines.push("");
+    // Sorted, since a finding's imports are the first to be noted.
+    for (const alias of [...imports.keys()].sort()) {
+      const target = imports.get(alias)?.module;
+      if (target) lines.push(dialect.moduleImport(this.#plan.root, module, target, alias));
+    }
+    return lines;
+  }
+}
+
+function resourceWords(dialect: Dialect, { item, items, field }: Resource): Words {
+  const Item = capitalised(item);
+  const [get, id] = [dialect.identifier("get", item), dialect.identifier(item, "id")];
+  return { item, items, field, Item, Items: capitalised(items), get, id };
+}
