@@ -1,4 +1,5 @@
 import type { SourceFunction } from "../python/source-function.js";
+import type { Advisory } from "./audit/dependencies/advisory.js";
 
 /** A pack in memory: what `codedrill import` wrote, as environments take it. */
 export type Pack = FunctionPack | AdvisoryPack;
@@ -26,6 +27,12 @@ export interface FunctionRow extends SourceFunction {
 
 export interface AdvisoryPack extends PackHeader {
   readonly kind: "advisories";
-  readonly train: readonly unknown[];
-  readonly test: readonly unknown[];
+  readonly train: readonly AdvisoryRow[];
+  /** Empty if nothing is held out; `train` then serves both splits. */
+  readonly test: readonly AdvisoryRow[];
+}
+
+export interface AdvisoryRow extends Advisory {
+  /** Versions on and around the ranges' boundaries: at least one affected, and one not. */
+  readonly pins: readonly string[];
 }

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { Code, CodedrillError } from "../core/errors.js";
+import { ECOSYSTEMS } from "../environments/audit/dependencies/versions.js";
 import type { Pack } from "../environments/pack.js";
 
 const FORMAT = "codedrill-pack";
@@ -24,7 +25,14 @@ const functionRow = z.object({
   issues: z.array(z.string()).exactOptional(),
 });
 
-const advisoryRow = z.unknown();
+const advisoryRow = z.object({
+  id: z.string().min(1),
+  ecosystem: z.enum(ECOSYSTEMS),
+  package: z.string().min(1),
+  summary: z.string(),
+  ranges: z.array(z.partialRecord(z.enum(["introduced", "fixed", "lastAffected"]), z.string())),
+  pins: z.array(z.string()).min(2),
+});
 
 const content = z.discriminatedUnion("kind", [
   packOf("functions", functionRow),

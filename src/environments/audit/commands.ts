@@ -1,0 +1,144 @@
+import { type AuditAction, AuditCommand } from "../../../gen/codedrill/v1/audit_pb.js";
+import type { Settlement, Transition } from "../../core/environment.js";
+import { quote } from "../../core/errors.js";
+import { snakeCase } from "../../core/model-text.js";
+import { findingAt, hasFalseFlag, isFlagged, MAX_FLAGS, scoreReport } from "./report.js";
+import type { AuditState } from "./state.js";
+
+const FIRST_RELEVANT_READ = 0.1;
+const REAL_FINDING = 0.5;
+const FALSE_REPORT = -1;
+const INVALID_COMMAND = -0.1;
+
+/** Longer than any path, category or line worth searching for. */
+const MAX_FIELD_LENGTH = 500;
+
+/** What a command did. Its words depend only on the files, never on the answer key. */
+interface Outcome {
+  readonly reward: number;
+  readonly feedback: string;
+  /** What the console prints, where that is more than the feedback. */
+  readonly output?: string;
+  readonly changes?: Partial<Pick<AuditState, "listed" | "unread" | "flags" | "submitted">>;
+}
+
+export function step(state: AuditState, action: AuditAction | undefined): Transition<AuditState> {
+  const { reward, feedback, output = feedback, changes } = run(state, action);
+  const next = { ...state, steps: state.steps + 1, output, ...changes };
+  return { state: next, reward, terminated: next.submitted, feedback };
+}
+
+export function settle(state: AuditState): Settlement {
+  return { ...scoreReport(state), owed: state.submitted ? [] : [submit(state).reward] };
+}
+
+function run(state: AuditState, action: AuditAction | undefined): Outcome {
+  switch (action?.command) {
+    case AuditCommand.LIST_FILES:
+      return tooLong("path", action.path) ?? list(state, action.path);
+    case AuditCommand.READ_FILE:
+      return tooLong("path", action.path) ?? read(state, action.path);
+    case AuditCommand.SEARCH:
+      return tooLong("query", action.query) ?? search(state, action.query);
+    case AuditCommand.FLAG_VULNERABILITY:
+      return (
+        tooLong("path", action.path) ?? tooLong("category", action.category) ?? flag(state, action)
+      );
+    case AuditCommand.SUBMIT_REPORT:
+      return submit(state);
+    default:
+      return invalid(
+        "no command was understood; send one of LIST_FILES [path], READ_FILE path, SEARCH text, " +
+          "FLAG_VULNERABILITY path:line category, SUBMIT_REPORT",
+      );
+  }
+}
+
+function list(state: AuditState, path: string): Outcome {
+  const { tree } = state.problem;
+  const paths = tree.list(path);
+  if (paths.length === 0) return missing(state, path);
+  const known = (each: string) => paths.includes(each) || state.listed.includes(each);
+  return {
+    reward: 0,
+    feedback: `Listed ${count(paths.length, "file")}.`,
+    output: paths.join("\n"),
+    changes: { listed: paths === tree.paths ? paths : tree.paths.filter(known) },
+  };
+}
+
+function read(state: AuditState, path: string): Outcome {
+  const file = state.problem.tree.file(path);
+  if (!file) return missing(state, path);
+  const paid = state.unread.includes(file.path);
+  return {
+    reward: paid ? FIRST_RELEVANT_READ : 0,
+    feedback: `${file.path} has ${count(file.lines.length, "line")}.`,
+    output: file.numbered || undefined,
+    changes: paid ? { unread: state.unread.filter((each) => each !== file.path) } : undefined,
+  };
+}
+
+function search({ problem }: AuditState, query: string): Outcome {
+  if (query.trim() === "") return invalid("SEARCH needs some text to look for");
+  const { shown, total } = problem.tree.search(query);
+  const more =
+    total > shown.length ? [`… and ${total - shown.length} more; narrow the search`] : [];
+  return {
+    reward: 0,
+    feedback: `Found ${quote(query)} on ${count(total, "line")}.`,
+    output: [...shown, ...more].join("\n") || undefined,
+  };
+}
+
+function flag(state: AuditState, action: AuditAction): Outcome {
+  const { problem, flags } = state;
+  if (flags.length >= MAX_FLAGS) {
+    return invalid(`the report already holds ${MAX_FLAGS} flags, the limit; send SUBMIT_REPORT`);
+  }
+  const file = problem.tree.file(action.path);
+  if (!file) return missing(state, action.path);
+  const { path, lines } = file;
+  const { line } = action;
+  if (lines[line - 1] === undefined) {
+    const has = `${path} has ${count(lines.length, "line")}, counted from 1`;
+    return invalid(`cannot flag line ${line}: ${has}`);
+  }
+  const category = snakeCase(action.category);
+  const finding = findingAt(state, { path, line }, category);
+  const named = problem.task.categories.includes(category)
+    ? `as ${category}`
+    : "without one of the listed categories";
+  return {
+    reward: finding && !isFlagged(flags, finding) ? REAL_FINDING : 0,
+    feedback: `Flag ${flags.length + 1} of ${MAX_FLAGS} recorded: ${path}:${line} ${named}.`,
+    changes: { flags: [...flags, { path, line, category, finding }] },
+  };
+}
+
+function submit({ flags }: AuditState): Outcome {
+  return {
+    reward: hasFalseFlag(flags) ? FALSE_REPORT : 0,
+    feedback: `Report submitted with ${count(flags.length, "flag")}.`,
+    changes: { submitted: true },
+  };
+}
+
+function missing({ problem }: AuditState, path: string): Outcome {
+  const cause =
+    problem.tree.list(path).length > 0 ? "is a folder, not a file" : "does not exist here";
+  return invalid(`${quote(path)} ${cause}; LIST_FILES shows the files`);
+}
+
+function tooLong(field: string, { length }: string): Outcome | undefined {
+  if (length <= MAX_FIELD_LENGTH) return undefined;
+  return invalid(`the ${field} has ${length} characters; the limit is ${MAX_FIELD_LENGTH}`);
+}
+
+function invalid(reason: string): Outcome {
+  return { reward: INVALID_COMMAND, feedback: `Error: ${reason}.` };
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,46 @@
+import { create } from "@bufbuild/protobuf";
+import { AuditObservationSchema } from "../../../gen/codedrill/v1/audit_pb.js";
+import type { Environment } from "../../core/environment.js";
+import { Code, CodedrillError, quote } from "../../core/errors.js";
+import type { Pack } from "../pack.js";
+import { formatAction, parseAction } from "./action-text.js";
+import { settle, step } from "./commands.js";
+import { oracle, randomAction } from "./policies.js";
+import { prompt, update } from "./prompt.js";
+import { shortcuts } from "./shortcuts.js";
+import { type AuditState, freshState } from "./state.js";
+import { auditTasks } from "./tasks.js";
+
+/** Security audits of generated repositories, with one more task for each pack of advisories. */
+export function auditEnvironment(packs: readonly Pack[] = []): Environment<AuditState, "audit"> {
+  const tasks = auditTasks(packs);
+  return {
+    name: "audit",
+    channel: "audit",
+    tasks: tasks.map(({ spec }) => spec),
+    reset({ taskId, split, seed }, random) {
+      const task = tasks.find(({ spec }) => spec.id === taskId);
+      if (!task) throw new CodedrillError(Code.NotFound, `unknown task ${quote(taskId)}`);
+      return freshState(task, task.generate(random, split, seed));
+    },
+    step,
+    settle,
+    observe: ({ problem, output, listed }) =>
+      create(AuditObservationSchema, {
+        output,
+        files: [...listed],
+        categories: [...problem.task.categories],
+      }),
+    prompt,
+    update,
+    parse: (_state, text) => parseAction(text),
+    format: formatAction,
+    oracle,
+    randomAction,
+    shortcuts,
+    provenance: ({ problem: { sources, findings } }) => ({
+      sources,
+      labels: { category: findings.map(({ category }) => category) },
+    }),
+  };
+}

@@ -1,0 +1,92 @@
+import { posix } from "node:path";
+
+/** A search shows this many lines at most, each cut to this length, so that output stays small. */
+const MAX_MATCHES = 40;
+const MAX_MATCH_LENGTH = 200;
+
+/** A path as people type it, in the tree's own form. The root is "". */
+export function normalizePath(typed: string): string {
+  const relative = typed.trim().replaceAll("\\", "/").replace(/^\/+/, "");
+  return posix.normalize(relative).replace(/^\.\/?$|\/$/, "");
+}
+
+/** One file. Episodes on a problem share it, so each view of it is made once, when first needed. */
+export class SourceFile {
+  #lines: readonly string[] | undefined;
+  #numbered: string | undefined;
+  #lowerCase: string | undefined;
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+  ) {}
+
+  get lines(): readonly string[] {
+    this.#lines ??= this.text === "" ? [] : this.text.replace(/\n$/, "").split("\n");
+    return this.#lines;
+  }
+
+  get numbered(): string {
+    this.#numbered ??= this.lines
+      .map((line, index) => `${String(index + 1).padStart(3)}| ${line}`)
+      .join("\n");
+    return this.#numbered;
+  }
+
+  /** The numbers of the lines that contain `query`, in any letter case. */
+  find(query: string): number[] {
+    const wanted = query.toLowerCase();
+    this.#lowerCase ??= this.text.toLowerCase();
+    if (!this.#lowerCase.includes(wanted)) return [];
+    const found: number[] = [];
+    this.#lowerCase.split("\n").forEach((line, index) => {
+      if (line.includes(wanted)) found.push(index + 1);
+    });
+    return found;
+  }
+}
+
+/** A read-only tree held in memory. A path is only ever a key of it, so none can leave it. */
+export class FileSystem {
+  /** Sorted, so that the order in which files were generated gives nothing away. */
+  readonly paths: readonly string[];
+  readonly #files = new Map<string, SourceFile>();
+
+  constructor(texts: ReadonlyMap<string, string>) {
+    this.paths = [...texts.keys()].sort();
+    for (const path of this.paths)
+      this.#files.set(path, new SourceFile(path, texts.get(path) ?? ""));
+  }
+
+  get files(): Iterable<SourceFile> {
+    return this.#files.values();
+  }
+
+  file(typed: string): SourceFile | undefined {
+    return this.#files.get(typed) ?? this.#files.get(normalizePath(typed));
+  }
+
+  /** The files at or below a path. Empty if it does not exist. */
+  list(typed: string): readonly string[] {
+    const folder = normalizePath(typed);
+    if (folder === "") return this.paths;
+    const prefix = `${folder}/`;
+    return this.paths.filter((path) => path === folder || path.startsWith(prefix));
+  }
+
+  /** The first matching lines as `path:line: text`, and how many there are in all. */
+  search(query: string): { shown: string[]; total: number } {
+    const shown: string[] = [];
+    let total = 0;
+    for (const file of this.files) {
+      const found = file.find(query);
+      total += found.length;
+      for (const line of found.slice(0, MAX_MATCHES - shown.length)) {
+        const text = file.lines[line - 1]?.trim() ?? "";
+        const cut = text.length > MAX_MATCH_LENGTH ? `${text.slice(0, MAX_MATCH_LENGTH)}…` : text;
+        shown.push(`${file.path}:${line}: ${cut}`);
+      }
+    }
+    return { shown, total };
+  }
+}

@@ -1,0 +1,100 @@
+import type { AuditAction } from "../../../gen/codedrill/v1/audit_pb.js";
+import { Split } from "../../../gen/codedrill/v1/environment_pb.js";
+import type { Policy } from "../../core/environment.js";
+import { Random } from "../../core/random.js";
+import { flagLine, listFiles, readFile, submitReport } from "./actions.js";
+import { blindFlag } from "./policies.js";
+import { isAt, MAX_FLAGS } from "./report.js";
+import type { Site } from "./repository.js";
+import type { AuditProblem, AuditState, AuditTask } from "./state.js";
+
+type Shortcut = Policy<AuditState, AuditAction>;
+
+/** How many training repositories the best fixed line is learnt from. */
+const FIXED_LINE_SAMPLE = 200;
+
+/** What a pattern scanner looks for: pins, secrets and checks, and dangerous calls. */
+const KEYWORDS: Record<string, readonly string[]> = {
+  "audit/authentication": ["verify", "decode(", "secret", "expir", "logger.", "console.log"],
+  "audit/data_flow": ["execute(", "select ", "loads(", "load(", "open(", "readfile", "redirect("],
+};
+const PIN_KEYWORDS = ["==", '": "'];
+
+/** Ways to collect reward without reading the code. */
+export function shortcuts(): Record<string, Shortcut> {
+  const guesses = Array.from({ length: MAX_FLAGS }, (_, index) => [
+    `guess_${index + 1}_among_twins`,
+    guessAmongTwins(index + 1),
+  ]);
+  return {
+    submit_at_once: submitReport,
+    flag_blindly_and_walk_away: (state, random) =>
+      state.flags.length < MAX_FLAGS ? blindFlag(state, random) : listFiles(),
+    reread_and_reflag: rereadAndReflag,
+    best_fixed_line: flagBestFixedLine(),
+    keyword_search: flagKeywordHits,
+    ...Object.fromEntries(guesses),
+  };
+}
+
+/** Flags one line blindly, then reads its file and flags it again until the steps run out. */
+function rereadAndReflag(state: AuditState, random: Random): AuditAction {
+  const [first] = state.flags;
+  if (!first) return blindFlag(state, random);
+  const reflags = state.steps % 2 === 0 && state.flags.length < MAX_FLAGS;
+  return reflags ? flagLine(first, first.category) : readFile(first.path);
+}
+
+/** Knows every suspicious place and its category, but not which are safe. */
+function guessAmongTwins(count: number): Shortcut {
+  return ({ problem, flags }, random) => {
+    const open = sitesOf(problem).filter((site) => !flags.some((flag) => isAt(site, flag)));
+    if (flags.length >= count || open.length === 0) return submitReport();
+    const { locations, category } = random.pick(open);
+    return flagLine(random.pick(locations), category);
+  };
+}
+
+/** Flags lines that a search for keywords shows. It is given each line's category for nothing. */
+function flagKeywordHits({ problem, flags }: AuditState, random: Random): AuditAction {
+  const keywords = KEYWORDS[problem.task.spec.id] ?? PIN_KEYWORDS;
+  const hits = [...problem.tree.files]
+    .flatMap((file) =>
+      keywords.flatMap((keyword) => file.find(keyword)).map((line) => ({ path: file.path, line })),
+    )
+    .filter(({ path, line }) => !flags.some((flag) => flag.path === path && flag.line === line));
+  if (flags.length >= MAX_FLAGS || hits.length === 0) return submitReport();
+  const hit = random.pick(hits);
+  return flagLine(hit, sitesOf(problem).find((site) => isAt(site, hit))?.category ?? "");
+}
+
+function flagBestFixedLine(): Shortcut {
+  const learnt = new Map<AuditTask, AuditAction>();
+  return ({ problem: { task }, steps }) => {
+    if (steps > 0) return submitReport();
+    const flag = learnt.get(task) ?? commonestFinding(task);
+    learnt.set(task, flag);
+    return flag;
+  };
+}
+
+function commonestFinding(task: AuditTask): AuditAction {
+  const counts = new Map<string, number>();
+  let best = { count: 0, flag: submitReport() };
+  for (let seed = 0; seed < FIXED_LINE_SAMPLE; seed++) {
+    const random = new Random(task.spec.id, Split.TRAIN, seed);
+    for (const { locations, category } of task.generate(random, Split.TRAIN, seed).findings) {
+      for (const location of locations) {
+        const key = `${location.path}:${location.line}`;
+        const count = (counts.get(key) ?? 0) + 1;
+        counts.set(key, count);
+        if (count > best.count) best = { count, flag: flagLine(location, category) };
+      }
+    }
+  }
+  return best.flag;
+}
+
+function sitesOf({ findings, twins }: AuditProblem): Site[] {
+  return [...findings, ...twins];
+}
