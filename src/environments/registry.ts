@@ -1,11 +1,9 @@
 import type { Environment } from "../core/environment.js";
 import type { Sandbox } from "../python/program.js";
+import { auditEnvironment } from "./audit/environment.js";
 import type { Pack } from "./pack.js";
 
 /** The built-in environments, each with its own tasks and those that the packs add. */
-export function builtInEnvironments(
-  _sandbox: Sandbox,
-  _packs: readonly Pack[] = [],
-): Environment[] {
-  return [];
+export function builtInEnvironments(_sandbox: Sandbox, packs: readonly Pack[] = []): Environment[] {
+  return [auditEnvironment(packs) as Environment];
 }

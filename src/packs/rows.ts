@@ -39,7 +39,7 @@ export function parseRow<T>({ place, value }: Row, schema: z.ZodType<T>): T {
   throw new CodedrillError(Code.InvalidArgument, `${place}${field}: ${issue?.message}`);
 }
 
-async function readText(path: string): Promise<string> {
+export async function readText(path: string): Promise<string> {
   const file = await stat(path);
   if (file.isDirectory()) {
     throw new CodedrillError(Code.InvalidArgument, `${path} is a folder; name the files in it`);
@@ -56,7 +56,7 @@ async function readText(path: string): Promise<string> {
   );
 }
 
-function attempt<T>(fault: string, read: () => T): T {
+export function attempt<T>(fault: string, read: () => T): T {
   try {
     return read();
   } catch (cause) {
