@@ -1,0 +1,215 @@
+import type { Call, Result } from "../../gen/codedrill/v1/environment_pb.js";
+import { Code, CodedrillError } from "../core/errors.js";
+import { Fleet } from "./fleet.js";
+import { closeEpisode, type Journal } from "./journal.js";
+import { backoffMs, type Replica } from "./replica.js";
+import type { Credentials, Stream } from "./stream.js";
+import type { Resolver, Target } from "./target.js";
+
+const TICK_MS = 50;
+
+export type Method = NonNullable<Call["request"]["case"]>;
+type Cases<Oneof extends { case?: string; value?: unknown }> = {
+  [Case in Oneof as Case["case"] & string]: Case["value"];
+};
+type Response<M extends Method> = Cases<Result["response"]>[M];
+
+/** What to ask, and what to make of the answer. */
+export interface Errand<M extends Method, T> {
+  /** Calls with the same text prefer the same replica. */
+  readonly problem: string;
+  /** The episode that the call is about. It is replayed first if no server holds it. */
+  readonly journal?: Journal;
+  request(episodeId: string): Call["request"] & { case: M };
+  /** Runs as the answer arrives, and never once the call has failed or been cancelled. */
+  accept(response: Response<M>, stream: Stream): T;
+  /** Frees whatever an answer made, if it comes after the call was cancelled. */
+  discard?(response: Response<M>, stream: Stream): void;
+}
+
+interface Job {
+  readonly errand: Errand<Method, unknown>;
+  resolve(value: unknown): void;
+  reject(error: CodedrillError): void;
+  unwatch?(): void;
+  setbacks: number;
+  /** Time spent waiting to be sent again. A slow answer is not counted. */
+  waitedMs: number;
+  dueAt: number;
+  cause?: CodedrillError;
+  /** Replicas that lack the task, or have another version of it. */
+  refused?: Set<Replica>;
+}
+
+/** Sees each call through to an answer: places it, replays its episode, retries, or gives up. */
+export class Dispatcher {
+  readonly #fleet: Fleet;
+  readonly #jobs = new Set<Job>();
+  readonly #waiting = new Set<Job>();
+  /** The one handle that holds the process, and only while a call is open. */
+  #ticker: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(
+    targets: readonly Target[],
+    credentials: Credentials,
+    resolver: Resolver,
+    private readonly retrySeconds: number,
+  ) {
+    this.#fleet = new Fleet(targets, credentials, resolver, () => this.#tick(0));
+  }
+
+  run<M extends Method, T>(errand: Errand<M, T>, signal?: AbortSignal): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      if (this.#closed) throw clientClosed();
+      if (signal?.aborted) throw cancelled(signal);
+      const job: Job = { errand, resolve, reject, setbacks: 0, waitedMs: 0, dueAt: 0 };
+      if (signal) this.#watch(job, signal);
+      if (!this.#ticker) this.#fleet.maintain();
+      this.#ticker ??= setInterval(() => this.#tick(TICK_MS), TICK_MS);
+      if (this.#jobs.add(job).size === 1) this.#ticker.ref();
+      this.#dispatch(job);
+    });
+  }
+
+  close(): void {
+    this.#closed = true;
+    clearInterval(this.#ticker);
+    for (const job of this.#jobs) this.#fail(job, clientClosed());
+    this.#fleet.close(clientClosed());
+  }
+
+  #watch(job: Job, signal: AbortSignal): void {
+    // A signal of its own, so that a large batch sets off no warning about leaked listeners.
+    const own = AbortSignal.any([signal]);
+    const cancel = () => {
+      // The server may yet apply the call, so its copy of the episode is no longer trusted.
+      job.errand.journal?.release();
+      this.#fail(job, cancelled(signal));
+    };
+    own.addEventListener("abort", cancel);
+    job.unwatch = () => own.removeEventListener("abort", cancel);
+  }
+
+  #dispatch(job: Job): void {
+    const { journal, problem } = job.errand;
+    try {
+      if (journal?.lease?.stream.alive) {
+        this.#ask(job, journal.lease.stream, journal.lease.id);
+        return;
+      }
+      const replica = this.#fleet.choose(problem, job.refused);
+      if (!replica) this.#waiting.add(job);
+      else this.#place(job, replica);
+    } catch (error) {
+      this.#fail(job, CodedrillError.from(error));
+    }
+  }
+
+  /** Sends a call on an episode that lives on `stream`. */
+  #ask(job: Job, stream: Stream, episodeId: string): void {
+    stream.send(job.errand.request(episodeId), (outcome) => {
+      if (outcome instanceof CodedrillError) return this.#retry(job, outcome);
+      if (outcome.case !== "error") return this.#accept(job, outcome, stream);
+      const error = new CodedrillError(outcome.value.code, outcome.value.message);
+      const expired = error.code === Code.NotFound && this.#jobs.has(job);
+      if (expired) job.errand.journal?.release();
+      if (expired || error.retryable) this.#retry(job, error);
+      else this.#fail(job, error);
+    });
+  }
+
+  /** Sends a call that any replica can take: one with no episode, or else the episode's replay. */
+  #place(job: Job, replica: Replica): void {
+    const { journal } = job.errand;
+    const request: Call["request"] = journal
+      ? { case: "reset", value: journal.replay }
+      : job.errand.request("");
+    const stream = replica.open();
+    stream.send(request, (outcome) => {
+      stream.load -= 1;
+      if (outcome instanceof CodedrillError) return this.#retry(job, outcome);
+      if (outcome.case === "error") {
+        const { code, message } = outcome.value;
+        return this.#refused(job, replica, new CodedrillError(code, message));
+      }
+      if (!journal || outcome.case !== "reset") return this.#accept(job, outcome, stream);
+      if (!this.#jobs.has(job)) return closeEpisode(stream, outcome.value.episodeId);
+      journal.started(stream, outcome.value);
+      this.#dispatch(job);
+    });
+    stream.load += 1;
+  }
+
+  #refused(job: Job, replica: Replica, error: CodedrillError): void {
+    if (error.retryable) {
+      replica.rest();
+      this.#retry(job, error);
+      return;
+    }
+    // In a rolling update, another replica may still serve the task as the episode knew it.
+    const differs = error.code === Code.NotFound || error.code === Code.FailedPrecondition;
+    job.refused = (job.refused ?? new Set()).add(replica);
+    if (differs && this.#fleet.choose("", job.refused)) this.#retry(job, error);
+    else this.#fail(job, error);
+  }
+
+  #accept(job: Job, { value }: Result["response"], stream: Stream): void {
+    const response = value as Response<Method>;
+    if (this.#finish(job)) job.resolve(job.errand.accept(response, stream));
+    else job.errand.discard?.(response, stream);
+  }
+
+  #retry(job: Job, cause: CodedrillError): void {
+    if (!this.#jobs.has(job)) return;
+    job.cause = cause;
+    job.dueAt = performance.now() + backoffMs(job.setbacks++);
+    this.#waiting.add(job);
+  }
+
+  #fail(job: Job, error: CodedrillError): void {
+    if (this.#finish(job)) job.reject(error);
+  }
+
+  /** False if the job had already ended. */
+  #finish(job: Job): boolean {
+    job.unwatch?.();
+    this.#waiting.delete(job);
+    const open = this.#jobs.delete(job);
+    if (this.#jobs.size === 0) this.#ticker?.unref();
+    return open;
+  }
+
+  #tick(elapsedMs: number): void {
+    if (this.#closed) return;
+    this.#fleet.maintain();
+    if (this.#waiting.size === 0) return;
+    const failure = this.#fleet.takeFailure();
+    const now = performance.now();
+    for (const job of [...this.#waiting]) {
+      if (failure) this.#fail(job, failure);
+      else if (job.waitedMs > this.retrySeconds * 1000) this.#fail(job, this.#gaveUp(job));
+      else if (job.dueAt <= now && this.#waiting.delete(job)) this.#dispatch(job);
+      job.waitedMs += elapsedMs;
+    }
+  }
+
+  #gaveUp({ cause }: Job): CodedrillError {
+    const full = cause?.code === Code.ResourceExhausted;
+    const reason = (!full && this.#fleet.describeFaults()) || cause?.message || "no replica";
+    const message = `gave up after ${this.retrySeconds} s of retrying (\`retrySeconds\`): ${reason}`;
+    return new CodedrillError(full ? Code.ResourceExhausted : Code.Unavailable, message, { cause });
+  }
+}
+
+function clientClosed(): CodedrillError {
+  return new CodedrillError(Code.Canceled, "the client is closed");
+}
+
+function cancelled({ reason }: AbortSignal): CodedrillError {
+  const late = reason instanceof Error && reason.name === "TimeoutError";
+  const message = `the call ${late ? "timed out" : "was cancelled"}, and changed nothing`;
+  return new CodedrillError(late ? Code.DeadlineExceeded : Code.Canceled, message, {
+    cause: reason,
+  });
+}

@@ -1,0 +1,37 @@
+export {
+  type AuditAction,
+  AuditActionSchema,
+  AuditCommand,
+  type AuditObservation,
+} from "../gen/codedrill/v1/audit_pb.js";
+export {
+  type Action,
+  ActionSchema,
+  type Criterion,
+  type GradeResponse,
+  type Observation,
+  Split,
+  type StateResponse,
+  type StepResponse,
+  type Task,
+} from "../gen/codedrill/v1/environment_pb.js";
+export {
+  type RefactorAction,
+  RefactorActionSchema,
+  type RefactorObservation,
+  Transform,
+} from "../gen/codedrill/v1/refactor_pb.js";
+export {
+  type Example,
+  type ReviewAction,
+  ReviewActionSchema,
+  type ReviewObservation,
+  ReviewPhase,
+  RiskLevel,
+} from "../gen/codedrill/v1/review_pb.js";
+export { BatchError } from "./client/batch.js";
+export { Client, type ClientOptions, type ResetOptions, type Submission } from "./client/client.js";
+export type { Episode } from "./client/episode.js";
+export type { ActionInput, CallOptions, ProblemOptions } from "./client/request.js";
+export type { Address, Resolver } from "./client/target.js";
+export { Code, CodedrillError } from "./core/errors.js";
