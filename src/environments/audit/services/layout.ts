@@ -19,7 +19,7 @@ export function placeOf(
   if (role === "readme") return { path: "README.md" };
   if (role === "schema") return { path: `${plan.root}/schema.sql` };
   if (role === "entry" || role === "manifest") return { path: dialect[role] };
-  const name = role === "app" ? dialect.appModule : (plan.words[role] ?? role);
+  const name = role === "app" ? dialect.appModule : (plan.modules[role] ?? role);
   const module = moduleOf(plan.layout, name, LAYERS.has(role) ? resource?.items : undefined);
   const folder = module.folder ? `${plan.root}/${module.folder}` : plan.root;
   return { path: `${folder}/${module.name}${dialect.extension}`, module };

@@ -47,6 +47,8 @@ export interface Variant {
   readonly alsoAccepted: readonly string[];
   /** Names for its route and functions. No other kind uses them. */
   readonly verbs: readonly string[];
+  /** Names for the two values that its switches choose between, `%p%` and `%q%`. */
+  readonly pairs: readonly (readonly [string, string])[];
   readonly words: Words;
   sections(switches: Switches): readonly Section[];
 }
@@ -69,6 +71,7 @@ const KindHeader = z.strictObject({
   verbs: list,
   frames: z.string().optional(),
   alsoAccepted: list.default([]),
+  pairs: z.array(z.tuple([z.string(), z.string()])).default([["", ""]]),
   words: dictionary.default({}),
 });
 const Vocabulary = z.strictObject({

@@ -32,6 +32,7 @@ export interface SitePlan {
   readonly variant: Variant;
   readonly resource: Resource;
   readonly verb: string;
+  readonly pair: readonly [string, string];
   readonly switches: Switches;
   /** Decides its random-looking literal, if it has one. */
   readonly salt: number;
@@ -44,8 +45,10 @@ export interface ServicePlan {
   readonly hasManifest: boolean;
   /** The folder of its modules. */
   readonly root: string;
-  /** Its name, its private column and what it calls each role. */
+  /** Its name, its subject and its private column. */
   readonly words: Words;
+  /** What it calls the module of each role. */
+  readonly modules: Words;
   readonly resources: readonly Resource[];
   readonly sites: readonly SitePlan[];
 }
@@ -63,12 +66,9 @@ export function planService(random: Random, split: SplitName, focus: Focus | "no
   const language = random.pick(["python", "javascript"] as const);
   const domain = random.pick(domains);
   const name = random.pick(domain.names);
-  const words: Record<string, string> = {
-    name,
-    about: domain.about,
-    private: random.pick(domain.privateColumns),
-  };
-  for (const role in roles) words[role] = random.pick(roles[role] ?? []);
+  const words = { name, about: domain.about, private: random.pick(domain.privateColumns) };
+  const modules: Record<string, string> = {};
+  for (const role in roles) modules[role] = random.pick(roles[role] ?? []);
   const count = focus === "none" ? random.int(1, 2) : random.int(MIN_TWINS + 1, MAX_RESOURCES);
   const resources = random
     .sample(domain.resources, count)
@@ -80,6 +80,7 @@ export function planService(random: Random, split: SplitName, focus: Focus | "no
     hasManifest: focus !== "none",
     root: random.pick(language === "python" ? [name, name, "app"] : ["src", "app", "lib"]),
     words,
+    modules,
     resources,
     sites: planSites(random, kinds, resources, (kind) => variants(language, split, kind)),
   };
@@ -101,7 +102,8 @@ function planSites(
       const x = random.pick([0, 1] as const);
       const y = flawed === (x === 0) ? 1 : 0;
       const [verb, salt] = [random.pick(variant.verbs), random.int(0, 2 ** 30)];
-      return { variant, resource, verb, switches: { x, y }, salt } as const;
+      const pair = random.pick(variant.pairs);
+      return { variant, resource, verb, pair, switches: { x, y }, salt } as const;
     }),
   );
 }

@@ -39,24 +39,24 @@ class ServiceWriter {
   readonly #drafts: Draft[] = [];
   /** Drafts by resource and role. Files that resources share lie under `undefined`. */
   readonly #index = new Map<Resource | undefined, Map<string, Draft>>();
-  readonly #appWords: Record<string, string>;
+  readonly #words: Record<string, string>;
 
   constructor(plan: ServicePlan) {
     this.#plan = plan;
     this.#scaffold = scaffold(plan.language);
     const tables = plan.resources.map(({ items }) => `\`/${items}\``).join(", ");
-    this.#appWords = { root: plan.root, tables, mounts: "" };
+    this.#words = { ...plan.words, ...plan.modules, root: plan.root, tables, mounts: "" };
     for (const role of ["readme", "entry"]) this.#draft(role);
     if (plan.hasManifest) this.#draft("manifest");
     for (const resource of plan.resources) {
-      const scopes = [resourceWords(this.#scaffold.dialect, resource), plan.words];
+      const scopes = [resourceWords(this.#scaffold.dialect, resource), this.#words];
       for (const section of this.#scaffold.resource) this.#add({ section, scopes }, resource);
     }
     this.#mountRoutes();
   }
 
   /** The site's locations are filled in by `write`. */
-  addSite({ variant, resource, verb, switches, salt }: SitePlan): Site {
+  addSite({ variant, resource, verb, pair, switches, salt }: SitePlan): Site {
     const { dialect } = this.#scaffold;
     const { item, items } = resource;
     const own = {
@@ -65,11 +65,13 @@ class ServiceWriter {
       FN: `${verb}_${item}`.toUpperCase(),
       url: `/${verb}/${items}`,
       verb,
+      p: pair[0],
+      q: pair[1],
       get hex() {
         return createHash("sha256").update(`${salt}`).digest("hex").slice(0, 40);
       },
     };
-    const scopes = [own, resourceWords(dialect, resource), this.#plan.words];
+    const scopes = [own, resourceWords(dialect, resource), this.#words];
     const locations: Location[] = [];
     for (const section of variant.sections(switches)) {
       this.#add({ section, scopes, locations }, resource);
@@ -87,7 +89,7 @@ class ServiceWriter {
   #mountRoutes(): void {
     const { dialect } = this.#scaffold;
     const app = this.#draft("app");
-    const name = this.#plan.words.routes ?? "";
+    const name = this.#plan.modules.routes ?? "";
     const mounts: string[] = [];
     for (const draft of this.#drafts) {
       if (draft.role !== "routes") continue;
@@ -95,7 +97,7 @@ class ServiceWriter {
       app.imports.set(alias, draft);
       mounts.push(dialect.mount(alias));
     }
-    this.#appWords.mounts = mounts.join("\n");
+    this.#words.mounts = mounts.join("\n");
   }
 
   #add(piece: Piece, resource: Resource): void {
@@ -108,7 +110,7 @@ class ServiceWriter {
   #link(draft: Draft, section: Section): void {
     if (!draft.module) return;
     for (const role of section.modules) {
-      const alias = this.#plan.words[role];
+      const alias = this.#plan.modules[role];
       if (alias !== undefined) draft.imports.set(alias, this.#draft(role, draft.resource));
     }
   }
@@ -133,7 +135,7 @@ class ServiceWriter {
     const head = heads.get(draft.role);
     if (head) {
       const feature = { feature: draft.resource?.items ?? "api" };
-      pieces.unshift({ section: head, scopes: [this.#plan.words, this.#appWords, feature] });
+      pieces.unshift({ section: head, scopes: [this.#words, feature] });
     }
     const imports = this.#imports(draft, pieces);
     const gap = draft.module && draft.role !== "settings" ? dialect.gap : 1;
