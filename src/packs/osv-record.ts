@@ -143,11 +143,13 @@ function pinsAround(ecosystem: Ecosystem, ranges: AffectedRange[], listed: strin
       if (boundary === undefined) return [];
       const [major, minor, patch] = release(boundary);
       const isEnd = boundary !== introduced;
+      // A fixed patch number would mark the versions below a fix.
+      const anyPatch = (major + minor) % 5;
       const below =
         (isEnd && releases.findLast((each) => compare(each, boundary) < 0)) ||
         (patch > 0 && `${major}.${minor}.${patch - 1}`) ||
-        (minor > 0 && `${major}.${minor - 1}.1`) ||
-        (major > 0 && `${major - 1}.1.0`);
+        (minor > 0 && `${major}.${minor - 1}.${anyPatch}`) ||
+        (major > 0 && `${major - 1}.1.${anyPatch}`);
       const above = [`${major}.${minor}.${patch + 1}`, `${major}.${minor + 1}.0`];
       return [...(below ? [below] : []), boundary, ...above];
     }),

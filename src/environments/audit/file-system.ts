@@ -37,11 +37,17 @@ export class SourceFile {
   find(query: string): number[] {
     const wanted = query.toLowerCase();
     this.#lowerCase ??= this.text.toLowerCase();
-    if (!this.#lowerCase.includes(wanted)) return [];
+    const text = this.#lowerCase;
     const found: number[] = [];
-    this.#lowerCase.split("\n").forEach((line, index) => {
-      if (line.includes(wanted)) found.push(index + 1);
-    });
+    let match = text.indexOf(wanted);
+    for (let line = 1, start = 0; match >= 0 && start < text.length; line++) {
+      const lineBreak = text.indexOf("\n", start);
+      const end = lineBreak < 0 ? text.length : lineBreak;
+      start = end + 1;
+      if (match > end) continue;
+      if (match + wanted.length <= end) found.push(line);
+      match = text.indexOf(wanted, start);
+    }
     return found;
   }
 }

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { Split } from "../../../gen/codedrill/v1/environment_pb.js";
 import { Episode } from "../../../src/core/episode.js";
 import { auditEnvironment } from "../../../src/environments/audit/environment.js";
+import { SourceFile } from "../../../src/environments/audit/file-system.js";
 import type { Repository, Site } from "../../../src/environments/audit/repository.js";
 import { type AuditTask, freshState } from "../../../src/environments/audit/state.js";
 import { say } from "./play.js";
@@ -38,7 +39,7 @@ function start(findings: Repository["findings"] = [INJECTION, LEAK]): Episode {
 const rewards = (...texts: string[]) => say(start(), ...texts).steps.map(({ reward }) => reward);
 const grade = (...texts: string[]) => say(start(), ...texts).grade();
 
-function console(...texts: string[]) {
+function seen(...texts: string[]) {
   const { kind } = say(start(), ...texts).observe(false);
   if (kind.case !== "audit") throw new Error("not an audit observation");
   return kind.value;
@@ -46,20 +47,20 @@ function console(...texts: string[]) {
 
 describe("the console", () => {
   test("a file is shown with line numbers", () => {
-    expect(console("READ_FILE app/db.py").output).toBe(
+    expect(seen("READ_FILE app/db.py").output).toBe(
       "  1| def find(x):\n  2|     Execute(x)\n  3|     leak(x)",
     );
-    expect(console("READ_FILE app/__init__.py").output).toBe("app/__init__.py has 0 lines.");
+    expect(seen("READ_FILE app/__init__.py").output).toBe("app/__init__.py has 0 lines.");
   });
 
   test("files holds the paths listed so far, and a folder is not a prefix", () => {
-    expect(console().files).toEqual([]);
-    expect(console("LIST_FILES app").files).toEqual([
+    expect(seen().files).toEqual([]);
+    expect(seen("LIST_FILES app").files).toEqual([
       "app/__init__.py",
       "app/db.py",
       "app/views.py",
     ]);
-    expect(console("LIST_FILES application.txt", "LIST_FILES app/db.py").files).toEqual([
+    expect(seen("LIST_FILES application.txt", "LIST_FILES app/db.py").files).toEqual([
       "app/db.py",
       "application.txt",
     ]);
@@ -76,7 +77,7 @@ describe("the console", () => {
   ])("the path %s names app/db.py", (path) => expect(rewards(`READ_FILE ${path}`)).toEqual([0.1]));
 
   test.each(["", ".", "./", "/", "\\", "app/.."])("the path %j names the root", (path) => {
-    expect(console(`LIST_FILES ${path}`).files).toHaveLength(FILES.size);
+    expect(seen(`LIST_FILES ${path}`).files).toHaveLength(FILES.size);
   });
 
   test.each(["..", "../app/db.py", "/../app/db.py", "../package.json", "__proto__", "nothing"])(
@@ -88,15 +89,28 @@ describe("the console", () => {
   );
 
   test("a search is plain text in any letter case", () => {
-    expect(console("SEARCH execute(").output).toBe("app/db.py:2: Execute(x)");
-    expect(console("SEARCH .*").output).toBe('Found ".*" on 0 lines.');
+    expect(seen("SEARCH execute(").output).toBe("app/db.py:2: Execute(x)");
+    expect(seen("SEARCH .*").output).toBe('Found ".*" on 0 lines.');
+  });
+
+  test("a search finds exactly the lines that contain the text", () => {
+    const text = (maxLength: number) =>
+      fc.string({ unit: fc.constantFrom("a", "A", "b", "İ", "\n"), minLength: 1, maxLength });
+    const property = fc.property(text(30), text(3), (content, query) => {
+      const file = new SourceFile("file", content);
+      const matching = file.lines.flatMap((line, index) =>
+        line.toLowerCase().includes(query.toLowerCase()) ? [index + 1] : [],
+      );
+      expect(file.find(query)).toEqual(matching);
+    });
+    fc.assert(property, { seed: 1, numRuns: 1000 });
   });
 
   test("a search's output is bounded, and says what it left out", () => {
-    const lines = console("SEARCH row").output.split("\n");
+    const lines = seen("SEARCH row").output.split("\n");
     expect(lines).toHaveLength(41);
     expect(lines.at(-1)).toBe("… and 59 more; narrow the search");
-    expect(console("SEARCH wide").output).toHaveLength("application.txt:100: ".length + 201);
+    expect(seen("SEARCH wide").output).toHaveLength("application.txt:100: ".length + 201);
   });
 
   test.each([
@@ -111,7 +125,7 @@ describe("the console", () => {
     ],
   ])("an invalid command costs 0.1 and names the cause (%#)", (text, cause) => {
     expect(grade(text).rewards).toEqual([-0.1, 0]);
-    expect(console(text).output).toContain(cause);
+    expect(seen(text).output).toContain(cause);
   });
 });
 
