@@ -46,8 +46,10 @@ export interface AuditState {
 
 export function freshState(task: AuditTask, repository: AuditedRepository): AuditState {
   const { files, findings, twins, sources, evidence = [] } = repository;
-  const flawed = findings.flatMap(({ locations }) => locations.map(({ path }) => path));
-  const relevant = [...new Set([...flawed, ...evidence])];
+  const paths = new Set<string>();
+  for (const { locations } of findings) for (const { path } of locations) paths.add(path);
+  for (const path of evidence) paths.add(path);
+  const relevant = [...paths];
   return {
     problem: { task, tree: new FileSystem(files), findings, twins, relevant, sources },
     steps: 0,

@@ -64,7 +64,7 @@ function repository(
 
   const own = dependencies.filter(({ ecosystem }) => ecosystem === main);
   const others = dependencies.filter(({ ecosystem }) => ecosystem !== main);
-  const root = mainManifest(main, own, service.files.values(), random);
+  const root = mainManifest(main, own, random);
   const side = others.length > 0 ? sideManifest(otherThan(main), others, random) : root;
   const advisories = advisoryNotice(dependencies, templates, random);
   const floors = floorNotice(dependencies, templates, random);

@@ -15,29 +15,17 @@ const FILE_NAMES = { PyPI: "requirements.txt", npm: "package.json" };
 /** Where a service keeps the parts of it that are written in the other language. */
 const SIDE_FOLDERS = { PyPI: ["scripts", "tools", "jobs"], npm: ["web", "frontend", "dashboard"] };
 
-/** For each module that a service may import, the package and version that provide it. */
-const LIBRARIES: Record<Ecosystem, Record<string, [string, string]>> = JSON.parse(
+/** The real packages that a service's code imports, with their versions. */
+const LIBRARIES: Record<Ecosystem, Record<string, string>> = JSON.parse(
   readContent("libraries.json"),
 );
-const IMPORTS = { PyPI: /^(?:from|import) (\w+)/gm, npm: /(?:require\(|from )["']([\w@/-]+)["']/g };
 
-/** The manifest at the service's root: the given pins, and the libraries that its code imports. */
-export function mainManifest(
-  ecosystem: Ecosystem,
-  pins: readonly Pin[],
-  code: Iterable<string>,
-  random: Random,
-): Manifest {
-  const all = new Map<string, Pin>();
-  for (const text of code) {
-    for (const [, module = ""] of text.matchAll(IMPORTS[ecosystem])) {
-      if (!Object.hasOwn(LIBRARIES[ecosystem], module)) continue;
-      const [name = "", version = ""] = LIBRARIES[ecosystem][module] ?? [];
-      all.set(name, { name, version });
-    }
-  }
-  for (const pin of pins) all.set(pin.name, pin);
-  return write(ecosystem, FILE_NAMES[ecosystem], [...all.values()], random);
+/** The manifest at the service's root: the given pins, and the libraries that they leave out. */
+export function mainManifest(ecosystem: Ecosystem, pins: readonly Pin[], random: Random): Manifest {
+  const libraries = Object.entries(LIBRARIES[ecosystem])
+    .map(([name, version]) => ({ name, version }))
+    .filter(({ name }) => !pins.some((pin) => pin.name === name));
+  return write(ecosystem, FILE_NAMES[ecosystem], [...libraries, ...pins], random);
 }
 
 export function sideManifest(ecosystem: Ecosystem, pins: readonly Pin[], random: Random): Manifest {
