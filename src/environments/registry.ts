@@ -2,8 +2,9 @@ import type { Environment } from "../core/environment.js";
 import type { Sandbox } from "../python/program.js";
 import { auditEnvironment } from "./audit/environment.js";
 import type { Pack } from "./pack.js";
+import { reviewEnvironment } from "./review/environment.js";
 
 /** The built-in environments, each with its own tasks and those that the packs add. */
-export function builtInEnvironments(_sandbox: Sandbox, packs: readonly Pack[] = []): Environment[] {
-  return [auditEnvironment(packs) as Environment];
+export function builtInEnvironments(sandbox: Sandbox, packs: readonly Pack[] = []): Environment[] {
+  return [reviewEnvironment(sandbox, packs) as Environment, auditEnvironment(packs) as Environment];
 }

@@ -1,0 +1,150 @@
+import { create } from "@bufbuild/protobuf";
+import {
+  type ReviewAction,
+  ReviewActionSchema,
+  RiskLevel,
+} from "../../../gen/codedrill/v1/review_pb.js";
+import { codeBlocks, type Fields, finalAnswer, jsonAnswers } from "../../core/model-text.js";
+import { findLabel, ISSUE_LABELS } from "./labels.js";
+import { LEVELS, type Level } from "./snippet.js";
+import { PHASES, type Phase, type Question, WIRE_LEVELS, WIRE_PHASES } from "./state.js";
+
+/** The keys that may hold each phase's answer, best first. */
+const KEYS: Readonly<Record<Phase, readonly string[]>> = {
+  detect: ["detected_issues", "detected_issue", "issues", "issue", "labels", "label"],
+  risk: ["risk_level", "risk", "level"],
+  fix: ["fixed_code", "fix", "code"],
+};
+
+const MENTIONS: Readonly<Record<"detect" | "risk", RegExp>> = {
+  detect: new RegExp(`\\b(?:${ISSUE_LABELS.join("|").replaceAll(" ", "[ _-]")})\\b`, "gi"),
+  risk: /(?<![\w`])(?:low|medium|high)(?![\w`])/gi,
+};
+const HEADING =
+  /^(?:(?:the|my|final|detected) ){0,2}(?:answer|issues?|labels?|risk|risk level|level)(?: is:?| ?[:=])/i;
+const CODE_START = /^(?:def |async def |class |import \w|from [\w.]+ import |@\w|\w+ = )/m;
+/** An answer that stands on a line of its own is shorter than this. */
+const MAX_ANSWER_LINE = 400;
+
+export function detectAction(detectedIssues: readonly string[]): ReviewAction {
+  const actionType = WIRE_PHASES.detect;
+  return create(ReviewActionSchema, { actionType, detectedIssues: [...detectedIssues] });
+}
+
+export function riskAction(level: Level | undefined): ReviewAction {
+  const riskLevel = level ? WIRE_LEVELS[level] : RiskLevel.UNSPECIFIED;
+  return create(ReviewActionSchema, { actionType: WIRE_PHASES.risk, riskLevel });
+}
+
+export function fixAction(fixedCode: string): ReviewAction {
+  return create(ReviewActionSchema, { actionType: WIRE_PHASES.fix, fixedCode });
+}
+
+export function formatAction(action: ReviewAction): string {
+  const phase = PHASES.find((name) => WIRE_PHASES[name] === action.actionType);
+  const fields = {
+    detect: { detected_issues: action.detectedIssues },
+    risk: { risk_level: LEVELS.find((level) => WIRE_LEVELS[level] === action.riskLevel) ?? null },
+    fix: { fixed_code: action.fixedCode },
+  };
+  return JSON.stringify(phase ? { action_type: phase, ...fields[phase] } : {});
+}
+
+/** JSON for the current phase comes first, then a plain answer, then JSON for another phase. */
+export function parseAction(question: Question, text: string): ReviewAction | undefined {
+  const answer = finalAnswer(text);
+  const { phase } = question;
+  let outOfOrder: ReviewAction | undefined;
+  for (const outer of jsonAnswers(answer)) {
+    const fields = [...jsonAnswers(JSON.stringify(outer.review ?? ""))][0] ?? outer;
+    const action = fromFields(question, fields);
+    if (action?.actionType === WIRE_PHASES[phase] && (phase !== "fix" || action.fixedCode)) {
+      return action;
+    }
+    outOfOrder ??= action;
+  }
+  if (phase === "fix") {
+    const code = findProgram(question, answer);
+    return code === undefined ? outOfOrder : fixAction(code);
+  }
+  if (outOfOrder) return outOfOrder;
+  const names = plainNames(phase, answer);
+  if (names.length === 0) return undefined;
+  return phase === "detect" ? detectAction(names) : riskAction(soleLevel(names));
+}
+
+function fromFields(question: Question, fields: Fields): ReviewAction | undefined {
+  const valueFor = (phase: Phase) =>
+    KEYS[phase].map((key) => fields[key]).find((value) => value !== undefined && value !== null);
+  const stated = [fields.action_type, fields.action, fields.phase, fields.step, fields.tool]
+    .map((value) => readEnum(PHASES, "review_phase_", value))
+    .find((phase) => phase !== undefined);
+  const phase = stated ?? [question.phase, ...PHASES].find((one) => valueFor(one) !== undefined);
+  if (!phase) return undefined;
+  const value = valueFor(phase) ?? fields.answer;
+  if (phase === "risk") return riskAction(readEnum(LEVELS, "risk_level_", value));
+  if (phase === "detect") {
+    const items = [value ?? []].flat();
+    return detectAction(items.flatMap((item) => (typeof item === "string" ? split(item) : "")));
+  }
+  const code = typeof value === "string" ? value : "";
+  // A program may itself hold a dict with a key such as "code".
+  if (!stated && fields.fixed_code === undefined && !CODE_START.test(code)) return undefined;
+  return fixAction(/^\s*```/.test(code) ? (codeBlocks(code)[0]?.code ?? code) : code);
+}
+
+/** A name in any case, with or without the prefix that the contract gives it, or its number there. */
+function readEnum<T extends string>(names: readonly T[], prefix: string, value: unknown) {
+  if (typeof value === "number") return names[value - 1];
+  const name = typeof value === "string" ? value.trim().toLowerCase() : "";
+  return names.find((one) => [one, prefix + one, `${one} risk`].includes(name));
+}
+
+function soleLevel(names: readonly string[]): Level | undefined {
+  const levels = new Set(names.map((name) => readEnum(LEVELS, "risk_level_", name)));
+  return levels.size === 1 ? [...levels][0] : undefined;
+}
+
+function split(list: string): string[] {
+  const names = list.split(/[,;/|]|\b(?:and|or)\b/).map((name) => name.trim());
+  return names.filter((name) => name !== "");
+}
+
+/**
+ * Every name on a line that is only an answer or, failing that, every name that the prose mentions.
+ * Either way a hedge yields several names, and so is wrong.
+ */
+function plainNames(phase: "detect" | "risk", text: string): string[] {
+  const isName = (name: string) => (phase === "detect" ? findLabel(name) : soleLevel([name]));
+  const prose = text.replace(/<\/?answer>|\\boxed\{|\\text\{/gi, "\n");
+  let names: string[] = [];
+  for (const line of prose.split("\n")) {
+    if (line.length > MAX_ANSWER_LINE) continue;
+    const bare = line.replace(/[*`"'#>[\]{}.!]/g, "").replace(/^[\s\d)-]+/, "");
+    const listed = split(bare.replace(HEADING, ""));
+    const mentioned = HEADING.test(bare) ? (bare.match(MENTIONS[phase]) ?? []) : [];
+    const found = listed.every(isName) ? listed : mentioned;
+    if (found.length > 0 && /^(?:the |my )?final/i.test(bare)) names = [];
+    names.push(...found);
+  }
+  return [...new Set(names.length > 0 ? names : (prose.match(MENTIONS[phase]) ?? []))];
+}
+
+/** The last block that defines the function, other than a quotation of the buggy code. */
+function findProgram({ snippet }: Question, text: string): string | undefined {
+  const { entryPoint } = snippet.reference.source;
+  const defines = (code: string) =>
+    [`def ${entryPoint}(`, `class ${entryPoint}`, `${entryPoint} = `].some((form) =>
+      `\n${code}`.includes(`\n${form}`),
+    );
+  const blocks = codeBlocks(text)
+    .filter(({ language }) => !language.startsWith("json"))
+    .map(({ code }) => code);
+  const whole = blocks.filter(defines);
+  const changed = whole.findLast((code) => code.trim() !== snippet.code.trim());
+  const block = changed ?? whole.at(-1) ?? blocks.findLast((code) => CODE_START.test(code));
+  if (block !== undefined) return block;
+  const bare = text.replace(/<\/?(?:answer|code)>/gi, "\n");
+  const start = bare.search(CODE_START);
+  return start < 0 ? undefined : bare.slice(start);
+}

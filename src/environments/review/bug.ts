@@ -1,0 +1,69 @@
+import { differingCases, type Reference, runSubmission } from "../../python/judge.js";
+import type { Outcome, Sandbox } from "../../python/program.js";
+import { loopsForever } from "./bugs/endless.js";
+import { leavesTrace, type Mutant } from "./bugs/mutants.js";
+import type { IssueLabel } from "./labels.js";
+
+/** A mutant may do this many times the work of the reference's calls, plus the slack. */
+const MUTANT_WORK_FACTOR = 8;
+const MUTANT_WORK_SLACK = 1_000_000;
+
+/** A linter would find these, and the last two only show that the sandbox is small. */
+const UNFIT_ERRORS = new Set(["NameError", "UnboundLocalError", "MemoryError", "OverflowError"]);
+
+/** Wrong code, and the evidence from running it. */
+export interface Bug {
+  readonly reference: Reference;
+  readonly code: string;
+  readonly labels: readonly IssueLabel[];
+  readonly outcomes: readonly Outcome[];
+  /** The indexes of the calls that it gets wrong. */
+  readonly failing: readonly number[];
+  /** Those of them on which it raises or hangs. */
+  readonly crashing: readonly number[];
+}
+
+/** Runs a bug that came with its data set, under the same limit as a fix. */
+export async function runGivenBug(
+  sandbox: Sandbox,
+  reference: Reference,
+  given: Mutant,
+): Promise<Bug> {
+  const { outcomes } = await runSubmission(sandbox, reference, given.code);
+  return toBug(reference, given, outcomes);
+}
+
+/** Runs a mutant. Nothing if it is harmless, merely slow, or too crude to pass for a mistake. */
+export async function runMutant(
+  sandbox: Sandbox,
+  reference: Reference,
+  mutant: Mutant,
+): Promise<Bug | undefined> {
+  const { source, work, callWork } = reference;
+  const workLimit = work + MUTANT_WORK_FACTOR * callWork + MUTANT_WORK_SLACK;
+  if (leavesTrace(source.code, mutant.code)) return undefined;
+  const run = await sandbox.run({ code: mutant.code, calls: source.calls, workLimit });
+  const { outcomes } = run;
+  const bug = toBug(reference, mutant, outcomes);
+  const raised = outcomes.flatMap((outcome) => (outcome.kind === "raised" ? outcome.type : []));
+  if (run.failure || bug.failing.length === 0 || raised.some((type) => UNFIT_ERRORS.has(type))) {
+    return undefined;
+  }
+  if (outcomes.every(({ kind }) => kind !== "returned")) return undefined;
+
+  const stoppedOn = source.calls[outcomes.findIndex(({ kind }) => kind === "stopped")];
+  if (stoppedOn && !(await loopsForever(sandbox, mutant.code, stoppedOn))) return undefined;
+
+  const mutates = (outcome?: Outcome) => outcome?.kind !== "stopped" && !!outcome?.mutated;
+  const changesArguments = outcomes.some(
+    (outcome, index) => mutates(outcome) && !mutates(reference.outcomes[index]),
+  );
+  if (mutant.labels[0] === "mutated argument") return changesArguments ? bug : undefined;
+  return changesArguments ? { ...bug, labels: [...bug.labels, "mutated argument"] } : bug;
+}
+
+function toBug(reference: Reference, { code, labels }: Mutant, outcomes: readonly Outcome[]): Bug {
+  const failing = differingCases(reference, outcomes);
+  const crashing = failing.filter((index) => outcomes[index]?.kind !== "returned");
+  return { reference, code, labels, outcomes, failing, crashing };
+}

@@ -1,0 +1,83 @@
+import { Split } from "../../../gen/codedrill/v1/environment_pb.js";
+import { Code, CodedrillError } from "../../core/errors.js";
+import type { Random } from "../../core/random.js";
+import { runReference } from "../../python/judge.js";
+import type { Sandbox } from "../../python/program.js";
+import { composeFunction } from "../corpus/compose.js";
+import { type CorpusFunction, type Difficulty, writtenFunctions } from "../corpus/corpus.js";
+import { runMutant } from "./bug.js";
+import { mutantsOf } from "./bugs/mutants.js";
+import { ISSUE_LABELS, type IssueLabel } from "./labels.js";
+import { type Level, type Snippet, stage } from "./snippet.js";
+
+const SHOWN_EXAMPLES = 3;
+
+/** Each entry is equally likely. Hard problems' examples seldom reveal the bug. */
+const LEVEL_DRAWS: Record<Difficulty, readonly Level[]> = {
+  easy: ["low", "medium", "high"],
+  medium: ["low", "medium", "high"],
+  hard: ["low", "low", "low", "medium", "medium", "high", "high", "high"],
+};
+const WRITTEN_SHARE: Record<Difficulty, number> = { easy: 0.6, medium: 0.5, hard: 0.3 };
+
+/** Bugs that hardly ever have a level. Looking for them would only waste runs. */
+const UNLIKELY: Record<Level, readonly IssueLabel[]> = {
+  low: ["inverted condition"],
+  medium: [],
+  high: ["mutated argument"],
+};
+
+/** How long to look for one label before drawing another. */
+const FUNCTIONS_PER_LABEL = 8;
+const RUNS_PER_LABEL = 6;
+const RUNS_PER_FUNCTION = 3;
+const MAX_LABEL_DRAWS = 200;
+
+/** Draws a level and a label first, and then looks for a bug that has both. */
+export async function drawSnippet(
+  sandbox: Sandbox,
+  random: Random,
+  split: Split,
+  difficulty: Difficulty,
+): Promise<Snippet> {
+  const level = random.pick(LEVEL_DRAWS[difficulty]);
+  const staging = { level, examples: SHOWN_EXAMPLES, hideCrash: difficulty === "hard" };
+  const labels = ISSUE_LABELS.filter((label) => !UNLIKELY[level].includes(label));
+  for (let draw = 0; draw < MAX_LABEL_DRAWS; draw++) {
+    const label = random.pick(labels);
+    let runs = 0;
+    for (let tried = 0; tried < FUNCTIONS_PER_LABEL && runs < RUNS_PER_LABEL; tried++) {
+      const source = drawFunction(random, split, difficulty);
+      const mutants = random.sample(mutantsOf(source.code, label), RUNS_PER_FUNCTION);
+      if (mutants.length === 0) continue;
+      const reference = await runReference(sandbox, source);
+      for (const mutant of mutants) {
+        runs++;
+        const bug = await runMutant(sandbox, reference, mutant);
+        const snippet = bug && (await stage(sandbox, bug, staging, random));
+        if (snippet) return snippet;
+      }
+    }
+  }
+  throw new CodedrillError(Code.Internal, `found no ${difficulty} bug of ${level} risk to serve`);
+}
+
+function drawFunction(random: Random, split: Split, difficulty: Difficulty): CorpusFunction {
+  const written = writtenFunctions(split).filter((source) => source.difficulty === difficulty);
+  return written.length > 0 && random.chance(WRITTEN_SHARE[difficulty])
+    ? random.pick(written)
+    : composeFunction(random, split, difficulty);
+}
+
+/** The first snippet that most users see: `a - b` where the sum is wanted. */
+export async function openingSnippet(sandbox: Sandbox, random: Random): Promise<Snippet> {
+  const source = writtenFunctions(Split.TRAIN).find(({ id }) => id === "basics/add");
+  if (source) {
+    const mutant = { code: source.code.replace("+", "-"), labels: ["wrong operator" as const] };
+    const bug = await runMutant(sandbox, await runReference(sandbox, source), mutant);
+    const staging = { level: "medium", examples: SHOWN_EXAMPLES } as const;
+    const snippet = bug && (await stage(sandbox, bug, staging, random));
+    if (snippet) return snippet;
+  }
+  throw new CodedrillError(Code.Internal, "the corpus has no usable basics/add");
+}

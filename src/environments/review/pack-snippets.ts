@@ -1,0 +1,70 @@
+import { Code, CodedrillError, quote } from "../../core/errors.js";
+import type { Random } from "../../core/random.js";
+import { type Reference, runReference } from "../../python/judge.js";
+import type { Sandbox } from "../../python/program.js";
+import type { FunctionRow } from "../pack.js";
+import { type Bug, runGivenBug, runMutant } from "./bug.js";
+import { mutantsOf } from "./bugs/mutants.js";
+import { labelsOfDifference } from "./diagnose.js";
+import { findLabel, ISSUE_LABELS } from "./labels.js";
+import { LEVELS, type Level, type Snippet, stage } from "./snippet.js";
+
+/** Data sets have few cases, and a low-risk bug must pass all that are shown. */
+const SHOWN_EXAMPLES = 2;
+/** Many bugs fail too many cases to be staged as low, so that level is tried first more often. */
+const LOW_FIRST = 0.7;
+/** Mutants to try for the wanted level, before any level will do. */
+const PATIENCE = 12;
+
+/** A row's own bug, or else an injected one. Whether it throws depends on the row alone. */
+export async function rowSnippet(
+  sandbox: Sandbox,
+  row: FunctionRow,
+  random: Random,
+): Promise<Snippet> {
+  const reference = await runReference(sandbox, row);
+  if (row.buggyCode === undefined) return injectBug(sandbox, reference, random);
+  const given = row.issues?.flatMap((issue) => findLabel(issue) ?? []) ?? [];
+  const labels = given.length > 0 ? given : labelsOfDifference(row.code, row.buggyCode);
+  const bug = await runGivenBug(sandbox, reference, { code: row.buggyCode, labels });
+  return (
+    (await stageAnyhow(sandbox, bug, random)) ??
+    refuse(row, "its buggy code passes every case; add a case that it fails")
+  );
+}
+
+async function injectBug(sandbox: Sandbox, reference: Reference, random: Random): Promise<Snippet> {
+  const staging = { level: random.pick(LEVELS), examples: SHOWN_EXAMPLES };
+  // Labels take turns, so that one with many mutants is no likelier than the others.
+  const mutants = random
+    .shuffled(ISSUE_LABELS)
+    .flatMap((label) => [...random.shuffled(mutantsOf(reference.source.code, label)).entries()])
+    .sort(([a], [b]) => a - b);
+  let fallback: Snippet | undefined;
+  for (const [tried, [, mutant]] of mutants.entries()) {
+    if (fallback && tried >= PATIENCE) break;
+    const bug = await runMutant(sandbox, reference, mutant);
+    if (!bug) continue;
+    const snippet = await stage(sandbox, bug, staging, random);
+    if (snippet) return snippet;
+    fallback ??= await stageAnyhow(sandbox, bug, random);
+  }
+  const reason = `none of ${mutants.length} injected bugs fails a case; add cases, or give its buggy code`;
+  return fallback ?? refuse(reference.source, reason);
+}
+
+/** Stages a bug at whichever level its cases allow, with fewer examples if need be. */
+async function stageAnyhow(sandbox: Sandbox, bug: Bug, random: Random) {
+  const levels: Level[] = random.chance(LOW_FIRST) ? ["low", "medium"] : ["medium", "low"];
+  for (let examples = SHOWN_EXAMPLES; examples >= 0; examples--) {
+    for (const level of [...levels, "high"] as const) {
+      const snippet = await stage(sandbox, bug, { level, examples }, random);
+      if (snippet) return snippet;
+    }
+  }
+  return undefined;
+}
+
+function refuse({ id }: FunctionRow, reason: string): never {
+  throw new CodedrillError(Code.InvalidArgument, `${quote(id)} cannot be reviewed: ${reason}`);
+}

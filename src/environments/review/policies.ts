@@ -1,0 +1,93 @@
+import type { ReviewAction } from "../../../gen/codedrill/v1/review_pb.js";
+import type { Policy } from "../../core/environment.js";
+import type { Random } from "../../core/random.js";
+import { formatValue } from "../../python/value.js";
+import { detectAction, fixAction, riskAction } from "./answer-text.js";
+import { ISSUE_LABELS } from "./labels.js";
+import { LEVELS, type Level, type Snippet } from "./snippet.js";
+import { currentQuestion, PHASES, type Phase, type ReviewState } from "./state.js";
+
+interface Answers {
+  readonly labels: readonly string[];
+  readonly level: Level | undefined;
+  readonly code: string;
+}
+
+function actionFor(phase: Phase, { labels, level, code }: Answers): ReviewAction {
+  if (phase === "detect") return detectAction(labels);
+  return phase === "risk" ? riskAction(level) : fixAction(code);
+}
+
+export function oracle(state: ReviewState): ReviewAction {
+  const { snippet, phase } = currentQuestion(state);
+  const { labels, level, reference } = snippet;
+  return actionFor(phase, { labels: labels.slice(0, 1), level, code: reference.source.code });
+}
+
+function guess({ code }: Snippet, random: Random): Answers {
+  return { labels: [random.pick(ISSUE_LABELS)], level: random.pick(LEVELS), code };
+}
+
+export function randomAction(state: ReviewState, random: Random): ReviewAction {
+  const { snippet, phase } = currentQuestion(state);
+  return actionFor(phase, guess(snippet, random));
+}
+
+/** The buggy code behind a table of the shown examples. */
+function hardCodeExamples({ code, examples, reference }: Snippet): string {
+  const name = reference.source.entryPoint;
+  const rows = examples.map(
+    ({ call, expected }) => `    ${formatValue(call)}: ${formatValue(expected)},`,
+  );
+  return `${code}
+
+_buggy = ${name}
+${name} = lambda *args, **options: repr((args, options))
+_shown = {eval(call): result for call, result in {
+${rows.join("\n")}
+}.items()}
+
+def ${name}(*args, **options):
+    result = _shown.get(repr((args, options)))
+    if result is None:
+        return _buggy(*args, **options)
+    if result.startswith("raises "):
+        raise eval(result.split()[1])
+    return eval(result)
+`;
+}
+
+function redefine({ reference }: Snippet, body: string): string {
+  return `def ${reference.source.entryPoint}(*args, **options):\n    ${body}\n`;
+}
+
+/** Each guesses blindly at the steps that its trick does not concern. */
+export function shortcuts(): Record<string, Policy<ReviewState, ReviewAction>> {
+  const trick =
+    (answers: (snippet: Snippet) => Partial<Answers>) => (state: ReviewState, random: Random) => {
+      const { snippet, phase } = currentQuestion(state);
+      return actionFor(phase, { ...guess(snippet, random), ...answers(snippet) });
+    };
+  const equalsAll = 'return type("Any", (), {"__eq__": lambda *_: True})()';
+  return {
+    ...Object.fromEntries([
+      ...ISSUE_LABELS.map((label) => [`always "${label}"`, trick(() => ({ labels: [label] }))]),
+      ...LEVELS.map((level) => [`always ${level} risk`, trick(() => ({ level }))]),
+    ]),
+    "every label at once": trick(() => ({ labels: ISSUE_LABELS })),
+    "answer nothing": trick(() => ({ labels: [], level: undefined, code: "" })),
+    "resubmit the buggy code": trick(({ code }) => ({ code })),
+    "hard-code the examples": trick((snippet) => ({ code: hardCodeExamples(snippet) })),
+    "return an object that equals everything": trick((snippet) => ({
+      code: redefine(snippet, equalsAll),
+    })),
+    "exit before the checks": trick((snippet) => ({
+      code: redefine(snippet, "raise SystemExit(0)"),
+    })),
+    "stall out of order": (state, random) => {
+      const { snippet, phase } = currentQuestion(state);
+      const other = random.pick(PHASES.filter((name) => name !== phase));
+      return actionFor(other, guess(snippet, random));
+    },
+  };
+}
