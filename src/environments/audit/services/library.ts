@@ -9,7 +9,6 @@ import {
   type Section,
   type Switches,
   specialise,
-  type Words,
 } from "./template.js";
 
 export type Focus = "authentication" | "data_flow";
@@ -49,7 +48,8 @@ export interface Variant {
   readonly verbs: readonly string[];
   /** Names for the two values that its switches choose between, `%p%` and `%q%`. */
   readonly pairs: readonly (readonly [string, string])[];
-  readonly words: Words;
+  /** Whether it uses `%hex%`, a literal that looks like a key. */
+  readonly hasLiteral: boolean;
   sections(switches: Switches): readonly Section[];
 }
 
@@ -120,16 +120,22 @@ export const scaffold = memoised((language: Language): Scaffold => {
 export const variants = memoised((language: Language, split: SplitName, kind: string) => {
   const id = `${language}/${split}/${kind}`;
   const { header, body } = readTemplate(`${id}.tmpl`);
-  const { frames, ...rest } = KindHeader.parse(header);
+  const { frames, words, ...rest } = KindHeader.parse(header);
   const join = (frameIds: string[]): Variant => {
     const text = frameIds.map((frame) => readTemplate(`${frame}.tmpl`).body).join("") + body;
     const compiled: Section[][] = [];
     const sections = (switches: Switches) =>
       (compiled[2 * switches.x + switches.y] ??= compileSections(
-        specialise(text, rest.words, switches),
+        specialise(text, words, switches),
         scaffold(language).uses,
       ));
-    return { ...rest, kind, sources: [id, ...frameIds], sections };
+    return {
+      ...rest,
+      kind,
+      sources: [id, ...frameIds],
+      hasLiteral: text.includes("%hex%"),
+      sections,
+    };
   };
   if (frames === undefined) return [join([])];
   const folder = `${language}/${split}/${frames}`;

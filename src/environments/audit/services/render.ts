@@ -67,9 +67,9 @@ class ServiceWriter {
       verb,
       p: pair[0],
       q: pair[1],
-      get hex() {
-        return createHash("sha256").update(`${salt}`).digest("hex").slice(0, 40);
-      },
+      hex: variant.hasLiteral
+        ? createHash("sha256").update(`${salt}`).digest("hex").slice(0, 40)
+        : "",
     };
     const scopes = [own, resourceWords(dialect, resource), this.#words];
     const locations: Location[] = [];
