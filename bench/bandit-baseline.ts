@@ -2,6 +2,7 @@
 // Usage: npx tsx bench/bandit-baseline.ts
 import { Split } from "../gen/codedrill/v1/environment_pb.js";
 import { Catalog } from "../src/core/catalog.js";
+import type { Environment } from "../src/core/environment.js";
 import type { Episode } from "../src/core/episode.js";
 import { flagLine, submitReport } from "../src/environments/audit/actions.js";
 import { auditEnvironment } from "../src/environments/audit/environment.js";
@@ -23,7 +24,7 @@ const RULES: Record<string, readonly string[]> = {
   unsafe_deserialization: ["B301", "B506"],
 };
 
-const catalog = new Catalog([auditEnvironment()]);
+const catalog = new Catalog([auditEnvironment() as Environment]);
 const problemOf = (episode: Episode) => (episode.state as AuditState).problem;
 const filesOf = (episode: Episode) =>
   new Map([...problemOf(episode).tree.files].map(({ path, text }) => [path, text]));
