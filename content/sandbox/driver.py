@@ -1,0 +1,188 @@
+"""Runs inside the sandbox, once, before its heap is saved. The host then calls `load` and `call`.
+
+A program shares this interpreter and can tamper with all of it. That gains nothing: there is no
+expected value here to find, and the host treats every reply as the program's own claim.
+"""
+
+import builtins
+import gc
+import json
+import keyword
+import re
+import sys
+from collections.abc import Callable, Iterator
+from json.encoder import encode_basestring_ascii as quote
+from types import CodeType, ModuleType
+from typing import Any
+
+# Importing costs work, so what ordinary programs use is imported in advance.
+PRELOADED = """
+    _strptime abc array ast base64 binascii bisect calendar cmath collections contextlib copy csv
+    dataclasses datetime decimal difflib doctest encodings.ascii encodings.latin_1 enum fnmatch
+    fractions functools graphlib hashlib heapq hmac html inspect io ipaddress itertools logging math
+    numbers operator os pathlib pprint queue random shlex statistics string struct textwrap time
+    traceback typing unicodedata unittest urllib.parse uuid warnings zlib __future__
+"""
+FILENAME = "<program>"
+MAX_DEPTH = 200
+MAX_MESSAGE_LENGTH = 300
+SAFE_INTEGER = 2**53
+IMMUTABLE = frozenset({int, float, str, bool, bytes, type(None)})
+
+# A private copy, so that a program that rebinds a builtin breaks only itself.
+__builtins__ = dict(vars(builtins))
+parse_request = json.JSONDecoder().decode
+erase_addresses = re.compile(r" at 0x[0-9a-f]+").sub
+
+program = ModuleType("solution")
+pending: list[CodeType | BaseException] = []
+watched: list[tuple[list[object], str]] = []
+
+
+class TooDeep(BaseException):
+    """A value is nested past the limit, or contains itself."""
+
+
+def encode(value: Any, depth: int, drain: bool) -> str:
+    """Writes a value as the JSON of `Value`. A builtin is read through its own type's methods."""
+    kind = type(value)
+    if kind is int:
+        return str(value) if -SAFE_INTEGER < value < SAFE_INTEGER else f'{{"int":"{value:#x}"}}'
+    if kind is str:
+        return quote(value)
+    if kind is bool:
+        return "true" if value else "false"
+    if value is None:
+        return "null"
+    if issubclass(kind, list):
+        return encode_items(list.__iter__(value), depth, drain)
+    if issubclass(kind, tuple):
+        return f'{{"tuple":{encode_items(tuple.__iter__(value), depth, drain)}}}'
+    if issubclass(kind, float):
+        return f'{{"float":"{float.__repr__(value)}"}}'
+    if issubclass(kind, dict):
+        return f'{{"dict":{encode_items(map(list, dict.items(value)), depth, drain)}}}'
+    for base in (set, frozenset):
+        if issubclass(kind, base):
+            return f'{{"set":{encode_items(base.__iter__(value), depth, drain)}}}'
+    if issubclass(kind, int):
+        return encode(int.__int__(value), depth, drain)
+    if issubclass(kind, str):
+        return quote(value)
+    if issubclass(kind, (bytes, bytearray)):
+        return f'{{"bytes":"{memoryview(value).hex()}"}}'
+    if issubclass(kind, complex):
+        number = complex.__complex__(value)
+        return f'{{"complex":["{number.real!r}","{number.imag!r}"]}}'
+    if drain and issubclass(kind, Iterator):
+        return f'{{"iterator":{encode_items(value, depth, drain)}}}'
+    text = repr(value)
+    if kind.__repr__ is object.__repr__:
+        text = f"<{kind.__name__} {getattr(value, '__dict__', '')}>"
+    name, text = quote(kind.__name__), quote(erase_addresses("", text))
+    return f'{{"object":{name},"repr":{text},"truthy":{"true" if value else "false"}}}'
+
+
+def encode_items(items: Iterator[object], depth: int, drain: bool) -> str:
+    if depth >= MAX_DEPTH:
+        raise TooDeep
+    return f"[{','.join([encode(item, depth + 1, drain) for item in items])}]"
+
+
+def describe(error: BaseException) -> str:
+    """The fields of a `Raised` outcome."""
+    line = None
+    trace = error.__traceback__
+    while trace:
+        if trace.tb_frame.f_code.co_filename == FILENAME:
+            line = trace.tb_lineno
+        trace = trace.tb_next
+    try:
+        message = str(error)
+    except Exception:
+        message = ""
+    if isinstance(error, SyntaxError) and error.filename == FILENAME:
+        line, message = error.lineno, error.msg
+    where = f',"line":{line}' if line else ""
+    name, message = quote(type(error).__name__), quote(message[:MAX_MESSAGE_LENGTH])
+    return f'"kind":"raised","type":{name},"message":{message}{where}'
+
+
+def watch(function: Callable[..., object]) -> Callable[..., object]:
+    """Wraps the function that a call names, to note its arguments before it can change them."""
+
+    def watcher(*args: object, **kwargs: object) -> object:
+        arguments = [*args, *kwargs.values()]
+        if not IMMUTABLE.issuperset(map(type, arguments)):
+            watched.append((arguments, encode(arguments, 0, False)))
+        return function(*args, **kwargs)
+
+    return watcher
+
+
+def compile_call(source: str) -> CodeType | BaseException:
+    name, bracket, rest = source.strip().partition("(")
+    # These builtins read their caller's frame, so no wrapper may come between.
+    direct = keyword.iskeyword(name) or name in ("eval", "exec", "globals", "locals", "vars", "dir")
+    if bracket and name.isidentifier() and not direct:
+        name = f"__watch__({name})"
+    try:
+        return compile(name + bracket + rest, "<call>", "eval", dont_inherit=True)
+    except Exception as error:
+        return error
+
+
+def load(request: bytes) -> bytes:
+    """Compiles a program and its calls, and runs the module. Replies `null`, or what it raised."""
+    code, calls, compile_only = parse_request(request.decode())
+    try:
+        module = compile(code.removeprefix("\ufeff"), FILENAME, "exec", dont_inherit=True)
+        if not compile_only:
+            pending.extend(map(compile_call, reversed(calls)))
+            exec(module, vars(program))
+    except BaseException as error:
+        return f"{{{describe(error)}}}".encode()
+    return b"null"
+
+
+def call() -> bytes:
+    """Evaluates the next call, and replies with its outcome."""
+    expression = pending.pop()
+    watched.clear()
+    try:
+        if isinstance(expression, BaseException):
+            raise expression
+        fields = f'"kind":"returned","value":{encode(eval(expression, vars(program)), 0, True)}'
+    except TooDeep:
+        return b'{"kind":"stopped"}'
+    except BaseException as error:
+        fields = describe(error)
+    for arguments, before in watched[:1]:
+        after = encode(arguments, 0, False)
+        if after != before:
+            fields += f',"mutated":{after}'
+    return f"{{{fields}}}".encode()
+
+
+def prepare() -> None:
+    for name in PRELOADED.split():
+        __import__(name)
+    sys.modules[program.__name__] = program
+    vars(program).update(__builtins__=builtins, __watch__=watch)
+    # Programs use this as infinity, and expect a 64-bit one.
+    sys.maxsize = 2**63 - 1
+    # The interpreter specialises code that has run, and the snapshot keeps that.
+    sample = b'["def f(*x): return x", ["f(1, \'a\', [0.5, None], {2: True})"], false]'
+    for _ in range(32):
+        load(sample)
+        call()
+    del vars(program)["f"]
+    # Frozen objects are never visited again, so a collection dirties none of their memory.
+    gc.collect()
+    gc.freeze()
+
+
+# Shows a failure of `prepare` to whoever builds the sandbox.
+errors, sys.stderr = sys.stderr, sys.stdout
+prepare()
+sys.stderr = errors

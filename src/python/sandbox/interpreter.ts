@@ -1,0 +1,92 @@
+import { readFileSync } from "node:fs";
+import {
+  DEFAULT_WORK_LIMIT,
+  type Outcome,
+  type Program,
+  type Run,
+  type Stopped,
+} from "../program.js";
+import { ForbiddenCall } from "./host.js";
+import { IMAGE, type Manifest } from "./layout.js";
+import { Machine } from "./machine.js";
+import { readOutcome, readRaised } from "./reply.js";
+
+/** All the results of one program, as JSON, with what it printed. */
+export const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
+
+class OutputTooLarge extends Error {}
+
+/** Runs programs one after another, each from the same snapshot. */
+export class Interpreter {
+  readonly #manifest: Manifest = JSON.parse(readFileSync(IMAGE.manifest, "utf8"));
+  readonly #snapshot = readFileSync(IMAGE.heap);
+  readonly #machine = new Machine(
+    new WebAssembly.Module(readFileSync(IMAGE.module)),
+    readFileSync(IMAGE.library),
+  );
+  #outputBytes = 0;
+
+  constructor() {
+    this.#machine.memory.write(0, this.#snapshot);
+  }
+
+  run({ code, calls, compileOnly = false, workLimit = DEFAULT_WORK_LIMIT }: Program): Run {
+    const machine = this.#machine;
+    machine.reset(this.#snapshot);
+    machine.refuel(workLimit);
+    this.#outputBytes = 0;
+
+    const failure = this.#guard(() => {
+      const reply = this.#load(Buffer.from(JSON.stringify([code, calls, compileOnly])));
+      return reply === null ? undefined : readRaised(reply);
+    });
+    const loadWork = machine.spent;
+    if (failure) return { failure, outcomes: [], work: loadWork, callWork: 0 };
+
+    machine.host.takePrinted();
+    const outcomes: Outcome[] = [];
+    for (const _ of compileOnly ? [] : calls) {
+      const last = outcomes.at(-1);
+      outcomes.push(last?.kind === "stopped" ? last : this.#guard(() => this.#call()));
+    }
+    return { outcomes, work: machine.spent, callWork: machine.spent - loadWork };
+  }
+
+  #load(request: Buffer): unknown {
+    const machine = this.#machine;
+    const bytes = machine.call("PyBytes_FromStringAndSize", 0, request.length);
+    machine.memory.write(machine.call("PyBytes_AsString", bytes), request);
+    return this.#parse(machine.call("PyObject_CallOneArg", this.#manifest.load, bytes));
+  }
+
+  #call(): Outcome {
+    const outcome = readOutcome(
+      this.#parse(this.#machine.call("PyObject_CallNoArgs", this.#manifest.call)),
+    );
+    const printed = this.#machine.host.takePrinted();
+    this.#outputBytes += printed.length;
+    return printed && outcome.kind !== "stopped" ? { ...outcome, printed } : outcome;
+  }
+
+  #parse(bytes: number): unknown {
+    const machine = this.#machine;
+    if (bytes === 0) throw new TypeError("the driver raised");
+    const length = machine.call("PyBytes_Size", bytes);
+    this.#outputBytes += length;
+    if (this.#outputBytes > MAX_OUTPUT_BYTES) throw new OutputTooLarge();
+    return JSON.parse(
+      machine.memory.read(machine.call("PyBytes_AsString", bytes), length).toString(),
+    );
+  }
+
+  /** The interpreter is deterministic, so whatever goes wrong in it is the program's doing. */
+  #guard<T>(enter: () => T): T | Stopped {
+    try {
+      return enter();
+    } catch (error) {
+      if (this.#machine.exhausted) return { kind: "stopped", reason: "work" };
+      if (error instanceof OutputTooLarge) return { kind: "stopped", reason: "output" };
+      return { kind: "stopped", reason: error instanceof ForbiddenCall ? "forbidden" : "crash" };
+    }
+  }
+}

@@ -1,0 +1,23 @@
+// A sandbox worker's process: one JSON program a line in, one JSON run a line out.
+import { createInterface } from "node:readline";
+import { isMainThread, Worker } from "node:worker_threads";
+
+/** Deep enough that CPython's own recursion checks always come first, on every platform. */
+const STACK_MB = 256;
+
+if (isMainThread) {
+  // Only a thread can be given a stack of a chosen size.
+  new Worker(new URL(import.meta.url), { resourceLimits: { stackSizeMb: STACK_MB } });
+  // The server drains on a terminal's Ctrl-C, and needs its workers until it closes their input.
+  process.on("SIGINT", () => {});
+} else {
+  const { Socket } = await import("node:net");
+  const { Interpreter } = await import("./interpreter.js");
+  const interpreter = new Interpreter();
+  const channel = new Socket({ fd: 3 });
+  interpreter.run({ code: "def f(x): return x", calls: ["f([1])"] });
+  channel.write("null\n");
+  createInterface({ input: channel }).on("line", (line) => {
+    channel.write(`${JSON.stringify(interpreter.run(JSON.parse(line)))}\n`);
+  });
+}
