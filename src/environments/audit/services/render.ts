@@ -45,11 +45,11 @@ class ServiceWriter {
     this.#plan = plan;
     this.#scaffold = scaffold(plan.language);
     const tables = plan.resources.map(({ items }) => `\`/${items}\``).join(", ");
-    this.#words = { ...plan.words, ...plan.modules, root: plan.root, tables, mounts: "" };
+    this.#words = Object.assign({ root: plan.root, tables, mounts: "" }, plan.words, plan.modules);
     for (const role of ["readme", "entry"]) this.#draft(role);
     if (plan.hasManifest) this.#draft("manifest");
     for (const resource of plan.resources) {
-      const scopes = [resourceWords(this.#scaffold.dialect, resource), this.#words];
+      const scopes = [this.#words, resourceWords(this.#scaffold.dialect, resource)];
       for (const section of this.#scaffold.resource) this.#add({ section, scopes }, resource);
     }
     this.#mountRoutes();
@@ -139,14 +139,16 @@ class ServiceWriter {
     }
     const imports = this.#imports(draft, pieces);
     const gap = draft.module && draft.role !== "settings" ? dialect.gap : 1;
-    let text = imports.length > 0 ? `${imports.join("\n")}\n` : "";
+    const blank = "\n".repeat(gap);
+    // Joined once: a string built with += keeps every scrap alive while its problem is cached.
+    const text = imports.length > 0 ? [imports.join("\n"), "\n"] : [];
     let line = imports.length + 1;
     for (const { section, scopes, locations } of pieces) {
       if (line > 1) {
-        text += "\n".repeat(gap);
+        text.push(blank);
         line += gap;
       }
-      text += fill(section, scopes);
+      text.push(fill(section, scopes));
       if (locations) {
         for (const offset of section.codeLines) {
           const location = { path: draft.path, line: line + offset };
@@ -156,7 +158,7 @@ class ServiceWriter {
       }
       line += section.lineCount;
     }
-    return text;
+    return text.join("");
   }
 
   #imports({ module, imports }: Draft, pieces: readonly Piece[]): string[] {
