@@ -9,6 +9,10 @@ const MAX_DEPTH = 32;
 const MAX_RESCANS = 8;
 /** Only the last few objects can be the answer, so earlier ones are never parsed. */
 const MAX_CANDIDATES = 64;
+const OPENING_FENCE =
+  /(?<![`~])(`{3,}|~{3,})(?![`~])[ \t]{0,4}(?:([\w+-]{1,20})(?: \w{1,20}=\S{1,80})?)?$/;
+/** What ends each kind of string or comment. */
+const CLOSERS: Readonly<Record<string, string>> = { '"': '"', "'": "'", "//": "\n", "/*": "*/" };
 const WRAPPERS = [
   "tool_calls",
   "tool_call",
@@ -19,10 +23,12 @@ const WRAPPERS = [
   "args",
 ];
 
-/** The text after a model's reasoning. Reasoning that never ends holds no answer. */
+/** The last text outside a model's reasoning. Reasoning that never ends holds no answer. */
 export function finalAnswer(text: string): string {
-  const afterThinking = text.split(/<\/(?:think|thinking|reasoning)>/i).at(-1) ?? "";
-  return afterThinking.split(/<(?:think|thinking|reasoning)>/i, 1)[0] ?? "";
+  // Text alternates with the slash, or the lack of one, of each tag.
+  const pieces = text.split(/<(\/?)(?:think|thinking|reasoning)>/i);
+  const isOutside = (at: number) => at % 2 === 0 && pieces[at - 1] !== "" && pieces[at + 1] !== "/";
+  return pieces.findLast((piece, at) => isOutside(at) && piece.trim()) ?? "";
 }
 
 /** The JSON objects in a text, last first, read leniently and taken out of tool-call wrappers. */
@@ -48,7 +54,7 @@ export function codeBlocks(text: string): CodeBlock[] {
   for (const line of text.split(/\r?\n/)) {
     if (!open) {
       // Prose may precede the fence on its line: "Here it is: ```python".
-      const start = /(?<![`~])(`{3,12}|~{3,12})[ \t]{0,4}([\w+-]{0,20})$/.exec(line.trimEnd());
+      const start = OPENING_FENCE.exec(line.trimEnd());
       if (!start) continue;
       const before = line.slice(0, start.index);
       const [, fence = "", language = ""] = start;
@@ -58,11 +64,20 @@ export function codeBlocks(text: string): CodeBlock[] {
         language: language.toLowerCase(),
         lines: [],
       };
-    } else if (line.trim() === open.fence) {
+      continue;
+    }
+    // The closing fence may follow the last line of code.
+    const end = line.trimEnd();
+    let cut = end.length;
+    while (end[cut - 1] === open.fence[0]) cut--;
+    const closes = end.length - cut >= open.fence.length;
+    const code = closes ? end.slice(0, cut) : line;
+    if (!closes || code.trim()) {
+      open.lines.push(code.startsWith(open.indent) ? code.slice(open.indent.length) : code);
+    }
+    if (closes) {
       close(open);
       open = undefined;
-    } else {
-      open.lines.push(line.startsWith(open.indent) ? line.slice(open.indent.length) : line);
     }
   }
   if (open?.lines.some((line) => line.trim())) close(open);
@@ -84,7 +99,7 @@ export function snakeCase(name: string): string {
 
 function balancedObjects(text: string): string[] {
   const found: string[] = [];
-  const opening = /\{\s{0,200}(?:["']|\w{1,40}\s{0,4}:)/g;
+  const opening = /\{\s{0,200}(?:["']|\/[/*]|\w{1,40}\s{0,4}:)/g;
   let budget = MAX_RESCANS * text.length;
   for (let match = opening.exec(text); match && budget > 0; match = opening.exec(text)) {
     const { end, closed } = scanObject(text, match.index);
@@ -104,6 +119,12 @@ function scanObject(text: string, start: number): { end: number; closed: boolean
     if (quote) {
       if (char === "\\") at++;
       else if (char === quote) quote = "";
+    } else if (char === "/" && CLOSERS[text.slice(at, at + 2)]) {
+      const closer = text[at + 1] === "/" ? "\n" : "*/";
+      at = text.indexOf(closer, at + 2);
+      if (at < 0) break;
+      at += closer.length - 1;
+      continue;
     } else if (char === '"' || char === "'" || char === "{" || char === "[") {
       // A value can begin only after punctuation; anywhere else this is prose, not an object.
       if (!"{[:,".includes(previous) || depth > MAX_DEPTH) return { end: at, closed: false };
@@ -130,14 +151,12 @@ function parseLeniently(source: string): unknown {
 
 /** Models put raw line breaks and a regex's `\d` inside strings, and Python's constants outside. */
 function mendStrings(source: string): string {
-  let quote = "";
-  return source.replace(/\\[\s\S]|["'\n\r]|\b(?:True|False|None)\b/g, (token) => {
-    if (token === '"' || token === "'") {
-      if (!quote) quote = token;
-      else if (quote === token) quote = "";
-      return token;
+  let closer: string | undefined;
+  return source.replace(/\\[\s\S]|["'\n\r]|\/[/*]|\*\/|\b(?:True|False|None)\b/g, (token) => {
+    if (closer === undefined || closer === token) {
+      closer = closer ? undefined : CLOSERS[token];
+      return { True: "true", False: "false", None: "null" }[token] ?? token;
     }
-    if (!quote) return { True: "true", False: "false", None: "null" }[token] ?? token;
     if (token === "\n" || token === "\r") return JSON.stringify(token).slice(1, -1);
     if (!token.startsWith("\\") || /^\\["'\\/nrtu]/.test(token)) return token;
     return JSON.stringify(token).slice(1, -1);
