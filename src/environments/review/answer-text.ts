@@ -22,7 +22,10 @@ const MENTIONS: Readonly<Record<"detect" | "risk", RegExp>> = {
 };
 const HEADING =
   /^(?:(?:the|my|final|detected) ){0,2}(?:answer|issues?|labels?|risk|risk level|level)(?: is:?| ?[:=])/i;
-const CODE_START = /^(?:def |async def |class |import \w|from [\w.]+ import |@\w|\w+ = )/m;
+const CODE_START =
+  /^(?:def |async def |class |import \w|from [\w.]+ import |@\w|\w+(?:: [\w[\], ]{1,80})? = )/m;
+/** A paragraph after unfenced code that opens with a capitalised word and then another word. */
+const CLOSING_PROSE = /\n\r?\n(?=[A-Z][a-z]* [a-z`])/;
 /** An answer that stands on a line of its own is shorter than this. */
 const MAX_ANSWER_LINE = 400;
 
@@ -122,7 +125,8 @@ function plainNames(phase: "detect" | "risk", text: string): string[] {
     if (line.length > MAX_ANSWER_LINE) continue;
     const bare = line.replace(/[*`"'#>[\]{}.!]/g, "").replace(/^[\s\d)-]+/, "");
     const listed = split(bare.replace(HEADING, ""));
-    const mentioned = HEADING.test(bare) ? (bare.match(MENTIONS[phase]) ?? []) : [];
+    const [claim = ""] = bare.split(/\(|because|since/, 1);
+    const mentioned = HEADING.test(claim) ? (claim.match(MENTIONS[phase]) ?? []) : [];
     const found = listed.every(isName) ? listed : mentioned;
     if (found.length > 0 && /^(?:the |my )?final/i.test(bare)) names = [];
     names.push(...found);
@@ -146,5 +150,5 @@ function findProgram({ snippet }: Question, text: string): string | undefined {
   if (block !== undefined) return block;
   const bare = text.replace(/<\/?(?:answer|code)>/gi, "\n");
   const start = bare.search(CODE_START);
-  return start < 0 ? undefined : bare.slice(start);
+  return start < 0 ? undefined : bare.slice(start).split(CLOSING_PROSE, 1)[0];
 }

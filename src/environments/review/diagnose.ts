@@ -90,5 +90,5 @@ function kindOf(node: Node): Kind {
   }
   if (/^(?:integer|float|string|true|false|none)$/.test(type)) return "value";
   if (/^(?:break|continue|return|elif|if)$/.test(text)) return "jump";
-  return /^(?:[-+*/%&|^<>=!~]+|and|or|not|in|is)$/.test(text) ? "operator" : "other";
+  return /^(?:[-+*@/%&|^<>=!~]+|and|or|not|in|is)$/.test(text) ? "operator" : "other";
 }
