@@ -1,6 +1,6 @@
 """Appended to a program whose `while` loops call `_watch_loop`, to prove that one never ends."""
 
-import pickle as _pickle
+import _pickle  # Far cheaper to import than `pickle`.
 
 
 class EndlessLoop(BaseException):

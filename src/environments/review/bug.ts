@@ -6,7 +6,7 @@ import type { IssueLabel } from "./labels.js";
 
 /** A mutant may do this many times the work of the reference's calls, plus the slack. */
 const MUTANT_WORK_FACTOR = 8;
-const MUTANT_WORK_SLACK = 1_000_000;
+const MUTANT_WORK_SLACK = 300_000;
 
 /** A linter would find these, and the last two only show that the sandbox is small. */
 const UNFIT_ERRORS = new Set(["NameError", "UnboundLocalError", "MemoryError", "OverflowError"]);

@@ -33,7 +33,7 @@ test.each([
   ["CRLF", right.replaceAll("\n", "\r\n")],
   ["tabs", right.replaceAll("    ", "\t")],
   ["a byte order mark", `\uFEFF${right}`],
-  ["heavy imports", `import dataclasses, decimal, statistics, typing, unittest\n${right}`],
+  ["heavy imports", `import csv, dataclasses, decimal, pickle, statistics, typing\n${right}`],
   ["thousands of times the work", before("sum(n * n for n in range(100_000))")],
 ])("a correct fix is right with %s", async (_, code) => {
   expect(await rewardOf(code)).toBe(0.5);

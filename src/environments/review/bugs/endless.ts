@@ -6,7 +6,7 @@ import { indentOf, rewrite } from "./injector.js";
 
 const WATCHER = readFileSync(packagePath("content/review/watch_loop.py"), "utf8");
 
-/** Enough to import `pickle` and watch a few hundred turns. */
+/** Enough to load the watcher and follow a few hundred turns. */
 const WATCH_WORK = 5_000_000;
 
 /**

@@ -1,0 +1,85 @@
+import { describe, expect, test } from "vitest";
+import { runMutant } from "../../../src/environments/review/bug.js";
+import { leavesTrace, mutantsOf } from "../../../src/environments/review/bugs/mutants.js";
+import { labelsOfDifference } from "../../../src/environments/review/diagnose.js";
+import { ISSUE_LABELS, type IssueLabel } from "../../../src/environments/review/labels.js";
+import { runReference } from "../../../src/python/judge.js";
+import { testSandbox } from "../../support/sandbox.js";
+
+const sandbox = testSandbox();
+const define = (body: string) => `def f(a, b):\n    ${body.replaceAll("\n", "\n    ")}\n`;
+
+describe("injection", () => {
+  test.each<[IssueLabel, string, string]>([
+    ["wrong operator", "return a + b", "return a - b"],
+    ["off by one", "return a < b", "return a <= b"],
+    ["off by one", "return (a + 1) * b", "return a * b"],
+    ["wrong value", "return a * 60", "return a * 61"],
+    ["wrong variable", "return a + abs(b)", "return a + abs(a)"],
+    ["wrong function", "return min(a, b)", "return max(a, b)"],
+    ["wrong order", "return divmod(a, b)", "return divmod(b, a)"],
+    ["inverted condition", "return not (a or b)", "return a or b"],
+    ["missing guard", "if not b:\n    return 0\nreturn a / b", "return a / b"],
+    ["missing logic", "return abs(a - b) * 2", "return (a - b) * 2"],
+    ["excess logic", "return (a - b) * 2", "return abs(a - b) * 2"],
+    [
+      "wrong control flow",
+      "for x in a:\n    b += x\nreturn b",
+      "for x in a:\n    b += x\n    return b",
+    ],
+    ["mutated argument", "return sorted(a, key=b)[0]", "a.sort(key=b)\nreturn a[0]"],
+  ])("%s turns %j into %j", (label, body, buggy) => {
+    expect(mutantsOf(define(body), label).map(({ code }) => code)).toContain(define(buggy));
+  });
+
+  test("docstrings, annotations and error messages are left alone", () => {
+    const code = 'def f(a: Literal[3]):\n    """0"""\n    raise ValueError(a + 1, "-")\n';
+    expect(ISSUE_LABELS.flatMap((label) => mutantsOf(code, label))).toEqual([]);
+  });
+
+  test.each([
+    ["import math\ndef f(a):\n    return math.floor(a)\n", "math.floor(a)"],
+    ["from math import ceil, floor\ndef f(a):\n    return ceil(floor(a))\n", "floor(a)"],
+    ["def g(a):\n    return -a\ndef f(a):\n    return 1 + g(a) + 1\n", "g(a) + 1"],
+    ["def f(a):\n    half = a / 2\n    return a + half\n", "a + half"],
+  ])("a name left unused gives a change away: %j", (code, use) => {
+    expect(leavesTrace(code, code.replace(use, "a"))).toBe(true);
+    expect(leavesTrace(code, code.replace(use, `${use} + 1`))).toBe(false);
+  });
+});
+
+describe("evidence", () => {
+  const code = define("while a > b:\n    a //= 2\nreturn min(a, 1)");
+  const calls = ["f(0, 1)", "f(3_000_000, 1)", "f(1, 0)"];
+
+  async function run(from: string, to: string) {
+    const source = { id: "f", description: "", entryPoint: "f", code, calls };
+    const mutant = { code: code.replace(from, to), labels: ["wrong operator" as const] };
+    return runMutant(sandbox, await runReference(sandbox, source), mutant);
+  }
+
+  test("a loop that provably never ends is a hang", async () => {
+    expect(await run("a > b", "a >= b")).toMatchObject({ failing: [1, 2], crashing: [2] });
+  });
+
+  test("a mutant that is only slower is no bug", async () => {
+    expect(await run("//=", "-=")).toBeUndefined();
+  });
+
+  test("a mutant that passes every case is no bug", async () => {
+    expect(await run("a > b", "b < a")).toBeUndefined();
+  });
+});
+
+test.each<[string, string, IssueLabel[]]>([
+  ["return a < b", "return a <= b", ["off by one", "wrong operator"]],
+  ["return a @ b", "return a % b", ["wrong operator"]],
+  ["return a + 'x'", "return a + 'y'", ["wrong value"]],
+  ["return a.left(b)", "return a.right(b)", ["wrong function"]],
+  ["return a + LIMIT", "return a + b", ["wrong variable"]],
+  ["return a", "return a * b + 3", ["excess logic"]],
+  ["a.x(b, 1, 2)\nreturn a", "a.x(b)\nreturn a", ["missing logic"]],
+  ["return a", "return a", []],
+])("the difference between %j and %j is %j", (body, buggy, labels) => {
+  expect(labelsOfDifference(define(body), define(buggy))).toEqual(labels);
+});
