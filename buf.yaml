@@ -4,6 +4,9 @@ modules:
 lint:
   use:
     - STANDARD
+  # gRPC fixes the names in its health and reflection services.
+  ignore:
+    - proto/grpc
 breaking:
   use:
     - FILE

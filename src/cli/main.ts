@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { CodedrillError } from "../core/errors.js";
+import { serveCommand } from "./serve.js";
 
 const program = new Command("codedrill")
   .description("Reinforcement-learning environments for code agents")
-  .showHelpAfterError("(add --help for usage)");
+  .showHelpAfterError("(add --help for usage)")
+  .addCommand(serveCommand);
 
 try {
   await program.parseAsync();

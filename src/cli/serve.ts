@@ -1,0 +1,123 @@
+import { readFile } from "node:fs/promises";
+import { createSecureContext } from "node:tls";
+import { Command } from "commander";
+import { destination, pino } from "pino";
+import { Code, CodedrillError } from "../core/errors.js";
+import {
+  DEFAULT_IDLE_SECONDS,
+  DEFAULT_MAX_EPISODES,
+  DEFAULT_MAX_RETAINED_BYTES,
+} from "../core/store.js";
+import { DEFAULT_MAX_QUEUED } from "../python/sandbox/pool.js";
+import { DEFAULT_HOST, DEFAULT_PORT, type ServerOptions, startServer } from "../server/server.js";
+import { type HostingOptions, loadEnvironments, withHostingOptions } from "./hosting.js";
+import { between, flag, list } from "./options.js";
+
+/** Inside the 30 seconds that Kubernetes allows by default. */
+const DEFAULT_DRAIN_SECONDS = 20;
+const SECONDS_IN_A_WEEK = 7 * 24 * 3600;
+const count = between(1, Number.MAX_SAFE_INTEGER);
+
+interface ServeOptions extends HostingOptions, Omit<ServerOptions, "environments"> {
+  tlsCert?: string;
+  tlsKey?: string;
+  allowOrigin?: string[];
+  drainSeconds: number;
+  logLevel: string;
+}
+
+export const serveCommand = withHostingOptions(new Command("serve"))
+  .description("serve the environments")
+  .addOption(
+    flag("--port <n>", "0 takes any free port")
+      .env("PORT")
+      .default(DEFAULT_PORT)
+      .argParser(between(0, 65_535)),
+  )
+  .addOption(flag("--host <address>", "0.0.0.0 serves other machines").default(DEFAULT_HOST))
+  .addOption(flag("--token <token>", "require this bearer token everywhere but on health checks"))
+  .addOption(flag("--tls-cert <file>", "require TLS, with this PEM certificate"))
+  .addOption(flag("--tls-key <file>", "and this PEM key"))
+  .addOption(
+    flag("--allow-origin <origin>", "accept pages from this origin; repeatable").argParser(list),
+  )
+  .addOption(
+    flag("--max-episodes <n>", "live episodes").default(DEFAULT_MAX_EPISODES).argParser(count),
+  )
+  .addOption(
+    flag("--max-retained-bytes <n>", "what live episodes may hold")
+      .default(DEFAULT_MAX_RETAINED_BYTES)
+      .argParser(count),
+  )
+  .addOption(
+    flag("--max-queued <n>", "grades that may wait for a worker")
+      .default(DEFAULT_MAX_QUEUED)
+      .argParser(count),
+  )
+  .addOption(
+    flag("--idle-seconds <n>", "free an episode with no stream after so long")
+      .default(DEFAULT_IDLE_SECONDS)
+      .argParser(between(1, SECONDS_IN_A_WEEK)),
+  )
+  .addOption(
+    flag("--drain-seconds <n>", "on SIGTERM, let live episodes go on so long")
+      .default(DEFAULT_DRAIN_SECONDS)
+      .argParser(between(0, SECONDS_IN_A_WEEK)),
+  )
+  .addOption(
+    flag("--log-level <level>", "for the JSON logs on standard error")
+      .choices(["debug", "info", "warn", "error", "silent"])
+      .default("info"),
+  )
+  .action(async (options: ServeOptions) => {
+    if (options.token === "" || options.host === "") {
+      // An unset secret or address must not quietly become an open server.
+      throw new CodedrillError(
+        Code.InvalidArgument,
+        `--${options.token === "" ? "token" : "host"} is empty; give it a value, or leave it out`,
+      );
+    }
+    const log = pino({ level: options.logLevel }, destination({ dest: 2, sync: true }));
+    const tls = await readTls(options);
+    const { environments, sandbox } = await loadEnvironments(options);
+    const server = await startServer({
+      ...options,
+      allowOrigins: options.allowOrigin,
+      tls,
+      environments,
+      sandbox,
+      log,
+    });
+    sandbox.warmUp();
+
+    let stopping = false;
+    const stop = async (graceSeconds: number) => {
+      if (stopping) process.exit(1);
+      stopping = true;
+      log.info({ episodes: server.service.store.size, graceSeconds }, "draining");
+      await server.close(graceSeconds);
+      await sandbox.close();
+      log.info("stopped");
+    };
+    process.on("SIGTERM", () => stop(options.drainSeconds));
+    process.on("SIGINT", () => stop(0));
+    log.info(
+      { url: server.url, workers: sandbox.size, tasks: server.service.catalog.tasks.length },
+      "listening",
+    );
+    console.log(`codedrill listening on ${server.url}`);
+  });
+
+async function readTls({ tlsCert, tlsKey }: ServeOptions): Promise<ServerOptions["tls"]> {
+  if (!tlsCert && !tlsKey) return undefined;
+  if (!tlsCert || !tlsKey)
+    throw new CodedrillError(Code.InvalidArgument, "TLS needs both --tls-cert and --tls-key");
+  const tls = { cert: await readFile(tlsCert), key: await readFile(tlsKey) };
+  try {
+    createSecureContext(tls);
+  } catch (cause) {
+    const message = `--tls-cert and --tls-key are not a PEM certificate and its key: ${(cause as Error).message}`;
+    throw new CodedrillError(Code.InvalidArgument, message);
+  }
+  return tls;
+}

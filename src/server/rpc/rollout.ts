@@ -1,0 +1,159 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { create } from "@bufbuild/protobuf";
+import {
+  type Call,
+  CallErrorSchema,
+  type Result,
+  type RolloutRequest,
+  type RolloutResponse,
+  RolloutResponseSchema,
+} from "../../../gen/codedrill/v1/environment_pb.js";
+import { type Awaitable, andThen } from "../../core/awaitable.js";
+import { Code, CodedrillError } from "../../core/errors.js";
+import { checkLimit, MAX_BATCH_CALLS, MAX_MESSAGE_BYTES } from "../../core/limits.js";
+import { messageBytes } from "../../core/message-bytes.js";
+import { Owner } from "../../core/store.js";
+import type { ServerContext } from "../context.js";
+
+/** With this many calls unanswered, or this much of them, a stream is not read until some are. */
+export const MAX_UNANSWERED_CALLS = 4 * MAX_BATCH_CALLS;
+const MAX_UNANSWERED_BYTES = 16 * MAX_MESSAGE_BYTES;
+/** A long batch gives way to other streams this often, and sends what it has so far. */
+const SLICE_MS = 2;
+
+/** One `Rollout` stream. It reads calls and writes results at their own paces. */
+export class Rollout {
+  readonly #owner = new Owner();
+  #finished: { result: Result; callBytes: number }[] = [];
+  #unanswered = 0;
+  #unansweredBytes = 0;
+  #inputEnded = false;
+  #failure: { cause: unknown } | undefined;
+  #wakeReader = () => {};
+  #wakeWriter = () => {};
+
+  constructor(private readonly context: ServerContext) {}
+
+  async *run(
+    frames: AsyncIterable<RolloutRequest>,
+    signal: AbortSignal,
+  ): AsyncGenerator<RolloutResponse> {
+    // A writer that waits on a stalled client never resumes, so episodes are freed from here.
+    signal.addEventListener("abort", () => this.#end(signal.reason));
+    this.#read(frames).catch((cause) => this.#end(cause));
+    try {
+      while (!this.#inputEnded || this.#unanswered > 0) {
+        if (this.#failure) throw this.#failure.cause;
+        if (this.#finished.length > 0) yield* this.#flush();
+        else
+          await new Promise<void>((resolve) => {
+            this.#wakeWriter = resolve;
+          });
+      }
+    } finally {
+      this.#end(undefined);
+    }
+  }
+
+  #end(cause: unknown): void {
+    this.#failure ??= { cause };
+    this.context.service.store.release(this.#owner);
+    this.#wakeReader();
+    this.#wakeWriter();
+  }
+
+  async #read(frames: AsyncIterable<RolloutRequest>): Promise<void> {
+    let busyMs = 0;
+    for await (const { calls } of frames) {
+      let since = performance.now();
+      for (const call of calls) {
+        if (this.#failure) return;
+        this.#accept(call, calls.length);
+        if (busyMs + performance.now() - since < SLICE_MS) continue;
+        await nextTurn();
+        [busyMs, since] = [0, performance.now()];
+      }
+      busyMs += performance.now() - since;
+      while (
+        this.#unanswered >= MAX_UNANSWERED_CALLS ||
+        this.#unansweredBytes >= MAX_UNANSWERED_BYTES
+      ) {
+        if (this.#failure) return;
+        await new Promise<void>((resolve) => {
+          this.#wakeReader = resolve;
+        });
+      }
+    }
+    this.#inputEnded = true;
+    this.#wakeWriter();
+  }
+
+  #accept(call: Call, batchSize: number): void {
+    const callBytes = messageBytes(call);
+    this.#unanswered++;
+    this.#unansweredBytes += callBytes;
+    const finish = (response: Result["response"]) => {
+      this.#finished.push({
+        result: { $typeName: "codedrill.v1.Result", tag: call.tag, response },
+        callBytes,
+      });
+      if (this.#finished.length === 1) this.#wakeWriter();
+    };
+    const fail = (cause: unknown) => {
+      const { code, message } = this.context.failed(cause);
+      finish({ case: "error", value: create(CallErrorSchema, { code, message }) });
+    };
+    try {
+      checkLimit("the number of calls in the frame", batchSize, MAX_BATCH_CALLS);
+      const answer = andThen(this.#dispatch(call.request), (value) =>
+        finish({ case: call.request.case, value } as Result["response"]),
+      );
+      if (answer instanceof Promise) answer.catch(fail);
+    } catch (cause) {
+      fail(cause);
+    }
+  }
+
+  #dispatch(request: Call["request"]): Awaitable<Result["response"]["value"]> {
+    const { service } = this.context;
+    switch (request.case) {
+      case "step":
+        return service.step(request.value);
+      case "reset":
+        return service.reset(request.value, this.#owner);
+      case "close":
+        return service.close(request.value);
+      case "grade":
+        return service.grade(request.value);
+      case "state":
+        return service.state(request.value);
+      case "fork":
+        return service.fork(request.value, this.#owner);
+      case "listTasks":
+        return service.listTasks();
+      default:
+        throw new CodedrillError(Code.InvalidArgument, "the call holds no request");
+    }
+  }
+
+  /** Yields the finished results, in frames that a default client accepts. */
+  *#flush(): Generator<RolloutResponse> {
+    const finished = this.#finished;
+    this.#finished = [];
+    let frame = create(RolloutResponseSchema);
+    let frameBytes = 0;
+    for (const { result, callBytes } of finished) {
+      const bytes = messageBytes(result);
+      if (frameBytes > 0 && frameBytes + bytes > MAX_MESSAGE_BYTES) {
+        yield frame;
+        [frame, frameBytes] = [create(RolloutResponseSchema), 0];
+      }
+      frame.results.push(result);
+      frameBytes += bytes;
+      this.#unanswered--;
+      this.#unansweredBytes -= callBytes;
+    }
+    yield frame;
+    this.#wakeReader();
+  }
+}
