@@ -1,0 +1,147 @@
+"""Turns a caller's arguments into calls. A bad argument fails its own call and no other."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+from . import _wire as wire
+from ._errors import CodedrillError, invalid
+from ._journal import Journal
+from ._wire import VARINT
+from .v1.audit_pb2 import AuditAction
+from .v1.environment_pb2 import SPLIT_TEST, SPLIT_TRAIN, Action, ForkRequest, GradeRequest, Split
+from .v1.refactor_pb2 import RefactorAction
+from .v1.review_pb2 import ReviewAction
+
+if TYPE_CHECKING:
+    from ._batch import Batch
+    from ._dispatcher import Setback
+
+ActionLike = str | Action | ReviewAction | AuditAction | RefactorAction
+"""A model's raw text, or a typed message."""
+
+_MAX_SEED = 2**32 - 1
+_SPLITS: dict[object, Split] = {
+    "train": SPLIT_TRAIN,
+    "test": SPLIT_TEST,
+    Split.SPLIT_UNSPECIFIED: SPLIT_TRAIN,
+    SPLIT_TRAIN: SPLIT_TRAIN,
+    SPLIT_TEST: SPLIT_TEST,
+}
+_CASES = {ReviewAction: wire.REVIEW, AuditAction: wire.AUDIT, RefactorAction: wire.REFACTOR}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class ProblemOptions(TypedDict, total=False):
+    """The fields of `ResetRequest` and `GradeRequest` that follow the task and seed."""
+
+    split: Split | Literal["train", "test"]
+    render: bool
+    actions: Sequence[ActionLike]
+    source_code: str
+    calls: Sequence[str]
+    revision: int
+    pack_digest: str
+
+
+class Call:
+    """One request, from its making to its outcome: a result, or a `CodedrillError`."""
+
+    __slots__ = ("method", "journal", "body", "batch", "outcome", "setback", "placed", "before")
+
+    batch: Batch
+    # What the journal's `last` was before this step, in case it must be undone.
+    before: Any
+
+    def __init__(self, method: bytes, journal: Journal, body: bytes = b"") -> None:
+        self.method = method
+        self.journal = journal
+        self.body = body
+        self.outcome: Any = None
+        self.setback: Setback | None = None
+        # Whether it is out as a request that needs no live episode, such as a replay.
+        self.placed = False
+
+
+def encode_action(action: ActionLike) -> bytes:
+    key = _CASES.get(type(action))
+    if key:
+        value = action.SerializeToString()  # type: ignore[union-attr]
+    elif isinstance(action, str):
+        key = wire.TEXT
+        try:
+            value = action.encode()
+        except UnicodeEncodeError:
+            # A model can emit half of a surrogate pair, which UTF-8 cannot carry.
+            value = _SURROGATE.sub("\ufffd", action).encode()
+    elif isinstance(action, Action):
+        return action.SerializeToString()
+    else:
+        raise invalid(
+            f"cannot send a {type(action).__name__} as an action; "
+            "use a str, Action, ReviewAction, AuditAction or RefactorAction"
+        )
+    return key + VARINT[len(value)] + value
+
+
+def _failed(error: CodedrillError) -> Call:
+    call = Call(b"", Journal(b"", [], 0))
+    call.outcome = error
+    return call
+
+
+def step(journal: Journal, action: ActionLike) -> Call:
+    try:
+        return Call(wire.STEP, journal, encode_action(action))
+    except CodedrillError as error:
+        return _failed(error)
+
+
+def fork(journal: Journal, count: int) -> Call:
+    if count < 0:
+        return _failed(invalid(f"the count is {count}; ask for 1 copy or more"))
+    return Call(wire.FORK, journal, ForkRequest(count=min(count, _MAX_SEED)).SerializeToString())
+
+
+def list_tasks() -> Call:
+    return Call(wire.LIST_TASKS, Journal(b"", [], 0))
+
+
+def on_problem(method: bytes, task_id: str, seeds: Iterable[int], options: Any) -> list[Call]:
+    """For each seed a `Reset`, or a `Grade` with no episode: their requests are the same bytes."""
+    fields = dict(options)
+    unknown = fields.keys() - ProblemOptions.__annotations__.keys()
+    if unknown:
+        known = ", ".join(ProblemOptions.__annotations__)
+        raise TypeError(f"unknown option {min(unknown)!r}; choose from {known}")
+    for name in ("actions", "calls"):
+        if isinstance(fields.get(name), ActionLike):  # type: ignore[arg-type,misc,unused-ignore]
+            raise invalid(f"`{name}` takes a list; write {name}=[...]")
+    actions = [encode_action(action) for action in fields.pop("actions", ())]
+    split = _SPLITS.get(fields.pop("split", "train"))
+    if split is None:
+        raise invalid(f"unknown split {options['split']!r}; choose from train, test")
+    try:
+        request = GradeRequest(task_id=task_id, split=split, **fields)
+    except (TypeError, ValueError) as error:
+        raise invalid(f"cannot send the request: {error}") from None
+    return [_on_seed(method, request, seed, actions) for seed in seeds]
+
+
+def _on_seed(method: bytes, request: GradeRequest, seed: int, actions: list[bytes]) -> Call:
+    try:
+        request.seed = seed
+    except (TypeError, ValueError):
+        return _failed(invalid(f"the seed is {seed!r}; use a whole number from 0 to {_MAX_SEED}"))
+    return Call(method, Journal(request.SerializeToString(), actions.copy(), _problem(request)))
+
+
+def submission(request: GradeRequest) -> Call:
+    return Call(wire.GRADE, Journal(request.SerializeToString(), [], _problem(request)))
+
+
+def _problem(request: GradeRequest) -> int:
+    return zlib.crc32(f"{request.task_id} {request.split or SPLIT_TRAIN} {request.seed}".encode())

@@ -1,0 +1,69 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ._wire import CLOSE, EPISODE_ID, RESET_ACTION, field
+from .v1.environment_pb2 import ResetRequest, ResetResponse, StepResponse
+
+if TYPE_CHECKING:
+    from ._calls import Call
+    from ._stream import Stream
+
+
+class Journal:
+    """The client's record of an episode. A server's copy can be rebuilt from it at any time."""
+
+    __slots__ = (
+        "request", "actions", "problem", "last", "stream", "id", "id_field", "active", "queued",
+        "closed",
+    )  # fmt: skip
+
+    def __init__(self, request: bytes, actions: list[bytes], problem: int) -> None:
+        # A serialised `ResetRequest` without actions, and each serialised `Action` so far.
+        self.request = request
+        self.actions = actions
+        # Calls with the same number prefer the same replica.
+        self.problem = problem
+        self.last: ResetResponse | StepResponse | None = None
+        # Where the server's copy lives, and its id there, bare and as a request's field.
+        self.stream: Stream | None = None
+        self.id = self.id_field = b""
+        # One call is under way at a time, so a replay always has a settled history.
+        self.active: Call | None = None
+        self.queued: list[Call] = []
+        self.closed = False
+
+    def replay(self) -> bytes:
+        """The request that rebuilds the episode as it stands."""
+        return self.request + b"".join([field(RESET_ACTION, action) for action in self.actions])
+
+    def started(self, stream: Stream, response: ResetResponse) -> None:
+        if self.last is None:
+            self.last = response
+            version = ResetRequest(revision=response.revision, pack_digest=response.pack_digest)
+            self.request += version.SerializeToString()
+        self.bind(stream, response.episode_id)
+
+    def bind(self, stream: Stream, episode_id: str) -> None:
+        self.stream = stream
+        self.id = episode_id.encode()
+        self.id_field = field(EPISODE_ID, self.id)
+        stream.load += 1
+
+    def fork(self, stream: Stream, episode_id: str) -> Journal:
+        copy = Journal(self.request, self.actions.copy(), self.problem)
+        copy.last = self.last
+        copy.bind(stream, episode_id)
+        return copy
+
+    def release(self) -> None:
+        """Frees the server's copy. A later call would replay the episode."""
+        stream, self.stream = self.stream, None
+        if stream and stream.alive:
+            stream.load -= 1
+            stream.queue(CLOSE, self.id_field, None)
+
+
+def close_unwanted(stream: Stream, episode_id: str) -> None:
+    """Frees an episode that a cancelled call made."""
+    stream.queue(CLOSE, field(EPISODE_ID, episode_id.encode()), None)

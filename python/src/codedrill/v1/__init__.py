@@ -1,0 +1,1 @@
+"""Messages and the service stub, generated from proto/ by scripts/generate-python.py."""
