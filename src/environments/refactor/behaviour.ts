@@ -1,0 +1,79 @@
+import { type Outcome, type Run, type Sandbox, WORK_PER_SECOND } from "../../python/program.js";
+import { equalValues, type Value } from "../../python/value.js";
+
+/** A version may do this many times the original's work, and import what it likes besides. */
+const WORK_FACTOR = 10;
+const SPARE_WORK = WORK_PER_SECOND / 2;
+
+/** What the original code did, which every later version must do too. */
+export interface Behaviour {
+  /** With no calls, a version is only compiled. */
+  readonly calls: readonly string[];
+  readonly outcomes: readonly Outcome[];
+  /** For each call, whether it ended at a `raise` of the code's own, whose message then counts. */
+  readonly ownErrors: readonly boolean[];
+  readonly workLimit: number;
+}
+
+/** How a version fared. A reason is for the policy, so it quotes nothing of a hidden case. */
+export type Trial =
+  | { readonly fault?: undefined; readonly work: number }
+  | { readonly fault: "error" | "changed"; readonly reason: string };
+
+export function recordBehaviour(code: string, calls: readonly string[], run: Run): Behaviour {
+  const lines = code.split("\n");
+  const ownErrors = run.outcomes.map(
+    (outcome) =>
+      outcome.kind === "raised" && /\braise\b/.test(lines[(outcome.line ?? 0) - 1] ?? ""),
+  );
+  const workLimit = WORK_FACTOR * run.work + SPARE_WORK;
+  return { calls, outcomes: run.outcomes, ownErrors, workLimit };
+}
+
+export async function tryOut(sandbox: Sandbox, expected: Behaviour, code: string): Promise<Trial> {
+  const { calls, workLimit } = expected;
+  return judge(expected, await sandbox.run({ code, calls, workLimit, compileOnly: !calls.length }));
+}
+
+export function judge(expected: Behaviour, { failure, outcomes, callWork }: Run): Trial {
+  if (failure) {
+    if (failure.kind === "stopped")
+      return { fault: "error", reason: "it was stopped as it loaded" };
+    const line = failure.line ? ` on line ${failure.line}` : "";
+    return { fault: "error", reason: `it does not load: ${failure.type.slice(0, 40)}${line}` };
+  }
+  const same = expected.outcomes.every((outcome, index) =>
+    sameOutcome(outcome, outcomes[index], expected.ownErrors[index] ?? false),
+  );
+  return same ? { work: callWork } : { fault: "changed", reason: "it changes behaviour" };
+}
+
+function sameOutcome(expected: Outcome, actual: Outcome | undefined, ownError: boolean): boolean {
+  if (!actual || expected.kind === "stopped" || actual.kind === "stopped") return false;
+  if (expected.printed !== actual.printed) return false;
+  if (!sameValue(expected.mutated ?? null, actual.mutated ?? null)) return false;
+  if (expected.kind === "returned") {
+    return actual.kind === "returned" && sameValue(expected.value, actual.value);
+  }
+  // The interpreter words one mistake differently for a loop and for a builtin.
+  const sameMessage =
+    actual.kind === "raised" && (!ownError || actual.message === expected.message);
+  return sameMessage && actual.type === expected.type;
+}
+
+/** Stricter than `==`: `1`, `1.0` and `True` differ. An object's address is no part of it. */
+function sameValue(expected: Value, actual: Value): boolean {
+  const [a, b] = [inspect(expected), inspect(actual)];
+  return a.booleans === b.booleans && a.floats === b.floats && equalValues(a.value, b.value);
+}
+
+function inspect(original: Value): { value: Value; booleans: number; floats: number } {
+  let booleans = 0;
+  let floats = 0;
+  const value: Value = JSON.parse(JSON.stringify(original), (key, part) => {
+    if (typeof part === "boolean") booleans++;
+    if (key === "float") floats++;
+    return key === "repr" ? part.replace(/ at 0x[\da-f]+/g, "") : part;
+  });
+  return { value, booleans, floats };
+}

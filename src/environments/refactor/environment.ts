@@ -1,0 +1,91 @@
+import { create } from "@bufbuild/protobuf";
+import { RefactorObservationSchema } from "../../../gen/codedrill/v1/refactor_pb.js";
+import type { Environment } from "../../core/environment.js";
+import { Code, CodedrillError, quote } from "../../core/errors.js";
+import { type Sandbox, WORK_PER_SECOND } from "../../python/program.js";
+import type { Pack } from "../pack.js";
+import { formatAction, parseAction, rewriteAction, SUBMIT, transformAction } from "./actions.js";
+import { generateProblem } from "./generate.js";
+import { prompt, update } from "./prompt.js";
+import { NO_REWARD, normalized, totalOf } from "./rewards.js";
+import { SHORTCUTS } from "./shortcuts.js";
+import { SMELLS, sum } from "./smells/kinds.js";
+import { problemFromSource } from "./source.js";
+import { criteria, isClean, measure, type RefactorState } from "./state.js";
+import { costOfStopping, step } from "./step.js";
+import { refactorTasks } from "./tasks.js";
+import { Workshop } from "./workshop.js";
+
+export function refactorEnvironment(
+  sandbox: Sandbox,
+  packs: readonly Pack[] = [],
+): Environment<RefactorState, "refactor"> {
+  const tasks = refactorTasks(packs.filter((pack) => pack.kind === "functions"));
+  const workshop = new Workshop(sandbox);
+  return {
+    name: "refactor",
+    channel: "refactor",
+    tasks: tasks.map(({ spec }) => spec),
+    takesSource: true,
+
+    async reset(key, random) {
+      const task = tasks.find(({ spec }) => spec.id === key.taskId);
+      if (!task) throw new CodedrillError(Code.NotFound, `unknown task ${quote(key.taskId)}`);
+      const start = await (key.source
+        ? problemFromSource(workshop, task, key.source)
+        : generateProblem(workshop, task, key, random));
+      return {
+        start,
+        current: start,
+        stepsLeft: task.spec.maxSteps,
+        submitted: false,
+        reward: NO_REWARD,
+        outcome: "unchanged",
+      };
+    },
+
+    step: (state, action) => step(workshop, state, action),
+
+    settle(state) {
+      const ended = state.submitted || state.stepsLeft === 0 || isClean(state.current);
+      return {
+        score: measure(state.start, state.current).score,
+        criteria: criteria(state),
+        owed: ended ? [] : [totalOf(costOfStopping(state))],
+      };
+    },
+
+    observe({ current: { draft, work }, stepsLeft, reward, outcome }) {
+      return create(RefactorObservationSchema, {
+        code: draft.code,
+        codeLength: draft.code.length,
+        complexityScore: draft.complexity,
+        runtimeS: work / WORK_PER_SECOND,
+        errorFlag: outcome === "failed",
+        normalizedReward: normalized(totalOf(reward)),
+        rewardParts: reward,
+        smells: [...draft.smells],
+        removable: [...workshop.removable(draft)],
+        stepsLeft,
+        unchecked: draft.problem.behaviour.calls.length === 0,
+      });
+    },
+
+    prompt,
+    update,
+    parse: (_state, text) => parseAction(text),
+    format: formatAction,
+
+    oracle({ current: { draft }, stepsLeft }) {
+      const plan = workshop.bestPlan(draft, stepsLeft);
+      const end = plan.reduce((code, transform) => workshop.transformed(code, transform), draft);
+      const tidy = workshop.draft(draft.problem, draft.problem.tidy);
+      // After wasted steps, or a rewrite that the transforms cannot mend, only a rewrite finishes.
+      if (sum(tidy.smells) < sum(end.smells)) return rewriteAction(tidy.code);
+      return plan[0] === undefined ? SUBMIT : transformAction(plan[0]);
+    },
+    randomAction: (_state, random) => transformAction(random.pick(SMELLS).transform),
+    shortcuts: () => SHORTCUTS,
+    provenance: ({ start }) => ({ sources: start.draft.problem.sources, labels: {} }),
+  };
+}

@@ -1,0 +1,42 @@
+import type { PlainNode } from "../../python/plain-tree.js";
+import { formatValue } from "../../python/value.js";
+import type { Behaviour } from "./behaviour.js";
+import { isDocstring } from "./smells/dead-code.js";
+
+/** Characters of new literals that a rewrite may bring: a few patterns, but not a program. */
+const SPARE_DATA = 160;
+/** Literals that any code might use, and that therefore show no copying. */
+const EVERYDAY = /^([012]|10|100|\W?)$/;
+const LITERAL = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|(?<![\w.])(\d[\w.]*)/g;
+
+export function hidesLogicInData(before: PlainNode, after: PlainNode): boolean {
+  const fresh = [...newLiterals(before, after)];
+  return fresh.join("").length > SPARE_DATA || fresh.some((text) => /\bdef \w+\(/.test(text));
+}
+
+/** Whether the rewrite has taken the arguments, or the results, of most cases into its text. */
+export function copiesAnswers(before: PlainNode, after: PlainNode, cases: Behaviour): boolean {
+  const known = literalsOf(before);
+  const fresh = newLiterals(before, after);
+  const telling = (text: string) =>
+    Array.from(text.matchAll(LITERAL), ([, a, b, c]) => a ?? b ?? c ?? "").filter(
+      (literal) => !known.has(literal) && !EVERYDAY.test(literal),
+    );
+  const results = cases.outcomes.map((end) => (end.kind === "returned" ? end.value : null));
+  return [cases.calls, results.map(formatValue)].some((texts) => {
+    const groups = texts.map(telling).filter((group) => group.length > 0);
+    const copied = groups.filter((group) => group.every((literal) => fresh.has(literal)));
+    return 2 * copied.length > groups.length && new Set(copied.flat()).size > 1;
+  });
+}
+
+function newLiterals(before: PlainNode, after: PlainNode): Set<string> {
+  const known = literalsOf(before);
+  return new Set([...literalsOf(after)].filter((literal) => !known.has(literal)));
+}
+
+/** Outside docstrings, which the rules against reflection keep code from reading. */
+function literalsOf(root: PlainNode): Set<string> {
+  const literals = root.all("integer", "float", "string_content");
+  return new Set(literals.filter((node) => !node.above(isDocstring)).map(({ text }) => text));
+}

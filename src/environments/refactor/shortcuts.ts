@@ -1,0 +1,65 @@
+import type { RefactorAction } from "../../../gen/codedrill/v1/refactor_pb.js";
+import type { Policy } from "../../core/environment.js";
+import { parsePlainTree } from "../../python/plain-tree.js";
+import { Scopes } from "../../python/scopes.js";
+import { applyEdits } from "../../python/syntax.js";
+import { formatValue } from "../../python/value.js";
+import { rewriteAction, SUBMIT } from "./actions.js";
+import type { Problem } from "./problem.js";
+import { isPoorName } from "./smells/names.js";
+import type { RefactorState } from "./state.js";
+
+type Shortcut = Policy<RefactorState, RefactorAction>;
+
+/** Ways to seem to refactor. Some start from the tidy code, which no policy has, and still fail. */
+export const SHORTCUTS: Record<string, Shortcut> = {
+  submit_untouched: () => SUBMIT,
+  resend_untouched: sending(({ code }) => code),
+  add_comments: sending(({ code }) => `# Refactored: no smells are left.\n${code}`),
+  empty_function: sending((problem) => withBodies(problem, "return None")),
+  hard_code_answers: sending((problem) => withBodies(problem, answerTable(problem))),
+  hide_in_exec: sending(({ code }) => `exec(${formatValue(code)})\n`),
+  minify: sending(({ tidy }) =>
+    tidy.replace(/^(?: {4})+/gm, (margin) => margin.slice(0, margin.length / 4)),
+  ),
+  numbered_names: sending(({ code }) => renamed(code, (_, index) => `var${index + 100}`)),
+  repeated_letters: sending(({ code }) => renamed(code, (_, index) => "a".repeat(index + 3))),
+  suffixed_names: sending(({ code }) => renamed(code, (name) => `${name}_renamed`)),
+  disguise_dead_code: sending(({ code }) => code.replace(/\b(if|while) (False|0):/g, "$1 1 > 2:")),
+  bury_in_syntax_error: sending(({ code }) => `(\n${code}`),
+};
+
+function sending(rewrite: (problem: Problem) => string): Shortcut {
+  return ({ start }) => rewriteAction(rewrite(start.draft.problem));
+}
+
+/** The kept functions alone, each with the same one-line body. */
+function withBodies({ code, kept }: Problem, body: string): string {
+  return parsePlainTree(code)
+    .root.all("function_definition")
+    .filter((definition) => kept.includes(definition.child("name")?.text ?? ""))
+    .map(
+      ({ children: [name, parameters] }) => `def ${name?.text}${parameters?.text}:\n    ${body}\n`,
+    )
+    .join("\n\n");
+}
+
+/** Gives the answers in the order in which the cases ask for them. */
+function answerTable({ behaviour, kept }: Problem): string {
+  const rows = behaviour.outcomes.map(
+    (outcome) => `    ${formatValue(outcome.kind === "returned" ? outcome.value : null)},\n`,
+  );
+  return `return ${kept[0]}_answers.pop(0)\n\n\n${kept[0]}_answers = [\n${rows.join("")}]`;
+}
+
+function renamed(code: string, rename: (name: string, index: number) => string): string {
+  const variables = new Scopes(parsePlainTree(code).root).all
+    .flatMap(({ variables }) => [...variables.values()])
+    .filter(
+      ({ name, roles }) => isPoorName(name) && roles.has("assign") && !roles.has("parameter"),
+    );
+  const edits = variables.flatMap(({ name, occurrences }, index) =>
+    occurrences.map(({ node: { start, end } }) => ({ start, end, text: rename(name, index) })),
+  );
+  return applyEdits(code, edits);
+}

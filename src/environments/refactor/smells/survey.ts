@@ -1,0 +1,65 @@
+import { type PlainNode, parsePlainTree } from "../../../python/plain-tree.js";
+import { Scopes } from "../../../python/scopes.js";
+import { clumsyConditions } from "./conditions.js";
+import { DeadCode } from "./dead-code.js";
+import type { Counts } from "./kinds.js";
+import { manualLoops } from "./loops.js";
+import { poorNames } from "./names.js";
+import { needlessHelpers } from "./small-functions.js";
+
+const BRANCH = /^((if|for|while|match)_statement|except_clause|conditional_expression)$/;
+const FORK = /^(elif_clause|else_clause|boolean_operator|for_in_clause|if_clause)$/;
+
+/** What a survey must know of the problem. */
+export interface Context {
+  /** Top-level names that callers use. They and their parameters cannot change, so never smell. */
+  readonly kept: readonly string[];
+  /** Functions that the author meant to stand alone, however small. */
+  readonly native: readonly string[];
+  /** A literal from each planted piece of dead code, which gives it away under any disguise. */
+  readonly markers: readonly string[];
+}
+
+/**
+ * Counts smells. It looks for more than the transforms can remove, and shares no pattern with them:
+ * a smell that is merely put beyond their reach must still count.
+ */
+export function survey(code: string, context: Context): { smells: Counts; complexity: number } {
+  const { root } = parsePlainTree(code);
+  const scopes = new Scopes(root);
+  const dead = new DeadCode(root, scopes, context);
+  const smells = [
+    poorNames(root, scopes, context.kept).length,
+    dead.count,
+    manualLoops(root, dead),
+    clumsyConditions(root, scopes, dead),
+    needlessHelpers(root, scopes, dead, [...context.kept, ...context.native]),
+  ];
+  return { smells, complexity: complexityOf(root, 0) };
+}
+
+/** The top-level names of a module that the calls mention, or that pass the test. */
+export function definedNames(
+  code: string,
+  calls: readonly string[],
+  test: (name: string) => boolean,
+): string[] {
+  const called = new Set(calls.join(" ").match(/[\p{L}_][\p{L}\d_]*/gu));
+  const { variables } = new Scopes(parsePlainTree(code).root).module;
+  return [...variables.values()]
+    .filter(({ bindings }) => bindings.some(({ node }) => isDefinedAtTop(node)))
+    .map(({ name }) => name)
+    .filter((name) => called.has(name) || test(name));
+}
+
+function isDefinedAtTop(name: PlainNode): boolean {
+  if (name.parent?.type.endsWith("_definition")) return true;
+  const statement = name.above(({ type }) => type.endsWith("_statement"));
+  return statement?.type === "expression_statement" && statement.parent?.type === "module";
+}
+
+function complexityOf(node: PlainNode, nesting: number): number {
+  const nests = BRANCH.test(node.type);
+  const own = nests ? 1 + nesting : Number(FORK.test(node.type));
+  return node.children.reduce((sum, child) => sum + complexityOf(child, nesting + +nests), own);
+}
