@@ -24,6 +24,8 @@ const WRITTEN_SHARE = 0.4;
 /** The share of plans that leave a step of the budget to spare. */
 const SPARE_STEP_SHARE = 0.15;
 const MIN_SMELLS = 2;
+/** On the hard task, the right transforms in the opposite order leave this share of the smells. */
+const MIN_SHIELDED_SHARE = 1 / 3;
 
 type Source = SourceFunction & { readonly sources: readonly string[] };
 
@@ -89,7 +91,8 @@ async function spoil(
     if (sum(smells) < MIN_SMELLS || (strict && !asPlanned)) continue;
     const end = follow(code, plan);
     if (sum(smellsOf(end)) > 0) continue;
-    if (ordered && sum(smellsOf(follow(code, plan.toReversed()))) === 0) continue;
+    const shielded = () => sum(smellsOf(follow(code, plan.toReversed()))) / sum(smells);
+    if (ordered && shielded() < MIN_SHIELDED_SHARE) continue;
 
     const behaviour = await behaviourOf(workshop.sandbox, source);
     if (!behaviour) return undefined;
