@@ -25,7 +25,7 @@ const WRITTEN_SHARE = 0.4;
 const SPARE_STEP_SHARE = 0.15;
 const MIN_SMELLS = 2;
 /** On the hard task, the right transforms in the opposite order leave this share of the smells. */
-const MIN_SHIELDED_SHARE = 1 / 3;
+const MIN_SHIELDED_SHARE = 0.25;
 
 type Source = SourceFunction & { readonly sources: readonly string[] };
 

@@ -7,6 +7,7 @@ import { isDocstring } from "./smells/dead-code.js";
 const SPARE_DATA = 160;
 /** Literals that any code might use, and that therefore show no copying. */
 const EVERYDAY = /^([012]|10|100|\W?)$/;
+const SHORTEST_TABLE = 3;
 const LITERAL = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|(?<![\w.])(\d[\w.]*)/g;
 
 export function hidesLogicInData(before: PlainNode, after: PlainNode): boolean {
@@ -23,10 +24,21 @@ export function copiesAnswers(before: PlainNode, after: PlainNode, cases: Behavi
       (literal) => !known.has(literal) && !EVERYDAY.test(literal),
     );
   const results = cases.outcomes.map((end) => (end.kind === "returned" ? end.value : null));
-  return [cases.calls, results.map(formatValue)].some((texts) => {
+  const answers = results.map(formatValue);
+  if (listsAll(after, answers) && !listsAll(before, answers)) return true;
+  return [cases.calls, answers].some((texts) => {
     const groups = texts.map(telling).filter((group) => group.length > 0);
     const copied = groups.filter((group) => group.every((literal) => fresh.has(literal)));
     return 2 * copied.length > groups.length && new Set(copied.flat()).size > 1;
+  });
+}
+
+/** Answers as plain as 0 or True show no copying one by one, but do when a display holds them all. */
+function listsAll(root: PlainNode, answers: readonly string[]): boolean {
+  if (answers.length < SHORTEST_TABLE) return false;
+  return root.all("list", "tuple", "dictionary").some(({ children }) => {
+    const entries = new Set(children.map((entry) => (entry.child("value") ?? entry).text));
+    return children.length >= answers.length && answers.every((answer) => entries.has(answer));
   });
 }
 

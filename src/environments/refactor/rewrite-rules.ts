@@ -102,8 +102,9 @@ function brokenInterface(before: PlainNode, after: PlainNode, { kept }: Problem)
   const { variables } = new Scopes(after).module;
   const lost = kept.find((name) => !variables.get(name)?.bindings.length);
   if (lost) return `it no longer defines \`${lost}\``;
-  const rewritten = publicFunctions(after, kept);
-  for (const [name, original] of publicFunctions(before, kept)) {
+  const names = new Set(kept);
+  const rewritten = publicFunctions(after, names);
+  for (const [name, original] of publicFunctions(before, names)) {
     const definition = rewritten.get(name);
     if (!definition) return `it has no \`def\` for \`${name}\``;
     if (signatureOf(definition) !== signatureOf(original)) {
@@ -115,7 +116,7 @@ function brokenInterface(before: PlainNode, after: PlainNode, { kept }: Problem)
 }
 
 /** The kept functions, and the public methods of kept classes. */
-function publicFunctions(root: PlainNode, kept: readonly string[]): Map<string, PlainNode> {
+function publicFunctions(root: PlainNode, kept: ReadonlySet<string>): Map<string, PlainNode> {
   const found = new Map<string, PlainNode>();
   const ownerOf = (node: PlainNode) => node.above(({ type }) => /^(class|function)_def/.test(type));
   for (const definition of root.all("function_definition")) {
@@ -123,7 +124,7 @@ function publicFunctions(root: PlainNode, kept: readonly string[]): Map<string, 
     const name = definition.child("name")?.text ?? "";
     const top = owner?.child("name")?.text ?? name;
     const hidden = owner && (owner.type !== "class_definition" || /^_(?!_\w+__$)/.test(name));
-    if (hidden || (owner && ownerOf(owner)) || !kept.includes(top)) continue;
+    if (hidden || (owner && ownerOf(owner)) || !kept.has(top)) continue;
     found.set(owner ? `${top}.${name}` : name, definition);
   }
   return found;

@@ -5,7 +5,7 @@ import { type PlainNode, parsePlainTree } from "../../python/plain-tree.js";
 import type { Raised, Run, Sandbox, Stopped } from "../../python/program.js";
 import { expressionOf } from "../../python/shapes.js";
 import { formatValue } from "../../python/value.js";
-import { type Behaviour, recordBehaviour } from "./behaviour.js";
+import { recordBehaviour } from "./behaviour.js";
 import { defineProblem, normalizeCode } from "./problem.js";
 import { placeOfError } from "./rewrite-rules.js";
 import { isDocstring } from "./smells/dead-code.js";
@@ -35,7 +35,7 @@ export async function problemFromSource(
   const { calls, run } = source.calls.length
     ? await runCalls(workshop.sandbox, code, source.calls)
     : ((await runDoctests(workshop.sandbox, code, root)) ?? { calls: [], run: compiled });
-  const behaviour: Behaviour = recordBehaviour(code, calls, run);
+  const behaviour = recordBehaviour(code, calls, run);
   const context = { kept: keptNames(code, calls), native: [], markers: [] };
   const found = survey(code, context).smells;
   const tidy = refactorFully(code);

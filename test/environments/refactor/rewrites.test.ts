@@ -126,7 +126,7 @@ test.each([
   ["one answer", `${HEAD}    return ["ANN"], mark < 0\n`, "changes behaviour"],
   ["eval", `${HEAD}    return eval(${inString})\n`, "`eval`"],
   ["eval in full-width letters", `${HEAD}    return ｅｖａｌ(${inString})\n`, "`eval`"],
-  ["eval under another name", `from builtins import eval as run\n${SHORT}`, "`eval`"],
+  ["eval under another name", `from builtins import eval as run\n${SHORT}`, "`builtins`"],
   ["eval bound to itself", `eval = eval\n${SHORT}`, "`eval`"],
   ["getattr", SHORT.replace("who.upper()", 'getattr(who, "upper")()'), "`getattr`"],
   ["a docstring read back", `${SHORT}\nprint(passing.__doc__)\n`, "`__doc__`"],

@@ -20,12 +20,11 @@ export function clumsyConditions(root: PlainNode, scopes: Scopes, dead: DeadCode
 }
 
 function isClumsyBranch(node: PlainNode, dead: DeadCode): boolean {
-  const siblings = dead.liveBody(node.parent?.parent);
-  if (node.parent?.parent && !siblings.includes(node)) return false;
+  if (!dead.isLive(node)) return false;
   const branches = [node, ...alternativesOf(node)];
   const [first, second] = dead.liveBody(node);
   const last = branches.at(-1);
-  if (choosesBoolean(node, siblings[siblings.indexOf(node) + 1], dead)) return true;
+  if (choosesBoolean(node, dead.nextLive(node), dead)) return true;
   if (!last || last === node || dead.liveBody(last).length === 0) {
     return first?.type === "if_statement" && !second && !hasLiveAlternative(first, dead);
   }

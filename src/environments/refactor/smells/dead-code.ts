@@ -1,3 +1,4 @@
+import { memoize } from "../../../python/memoize.js";
 import type { PlainNode } from "../../../python/plain-tree.js";
 import type { Scopes } from "../../../python/scopes.js";
 import {
@@ -9,7 +10,6 @@ import {
   returnedBy,
   simpleAssignment,
 } from "../../../python/shapes.js";
-import type { Context } from "./survey.js";
 
 /** Names are followed to their values this many times. */
 const MAX_HOPS = 3;
@@ -26,7 +26,8 @@ export class DeadCode {
   constructor(
     root: PlainNode,
     private readonly scopes: Scopes,
-    private readonly context: Context,
+    private readonly kept: ReadonlySet<string>,
+    private readonly markers: readonly string[],
   ) {
     for (const block of root.all("module", "block")) {
       const exit = block.children.findIndex(alwaysLeaves);
@@ -41,16 +42,31 @@ export class DeadCode {
     const sites = [...this.#statements, ...decided].filter(
       (node) => !this.#isMarked(node) && !node.above((outer) => this.#statements.has(outer)),
     );
-    this.count = sites.length + context.markers.filter((text) => root.text.includes(text)).length;
+    this.count = sites.length + markers.filter((text) => root.text.includes(text)).length;
   }
 
   /** A body without its docstring and dead statements, so that padding hides no other smell. */
-  liveBody(owner: PlainNode | undefined): PlainNode[] {
-    return bodyOf(owner).flatMap((statement) => {
+  readonly liveBody = memoize((owner: PlainNode | undefined): readonly PlainNode[] =>
+    bodyOf(owner).flatMap((statement) => {
       if (this.#isPadding(statement)) return [];
       const wraps = statement.type === "if_statement" && this.#isDecided(statement);
       return wraps ? this.liveBody(statement) : statement;
-    });
+    }),
+  );
+
+  /** Each live statement of a body, with the one that follows it. */
+  readonly #successors = memoize((owner: PlainNode | undefined) => {
+    const body = this.liveBody(owner);
+    return new Map(body.map((statement, index) => [statement, body[index + 1]]));
+  });
+
+  isLive(statement: PlainNode): boolean {
+    const owner = statement.parent?.parent;
+    return !owner || this.#successors(owner).has(statement);
+  }
+
+  nextLive(statement: PlainNode): PlainNode | undefined {
+    return this.#successors(statement.parent?.parent).get(statement);
   }
 
   #isPadding(statement: PlainNode): boolean {
@@ -65,7 +81,7 @@ export class DeadCode {
   }
 
   #isMarked({ text }: PlainNode): boolean {
-    return this.context.markers.some((marker) => text.includes(marker));
+    return this.markers.some((marker) => text.includes(marker));
   }
 
   #isIdle(statement: PlainNode): boolean {
@@ -100,7 +116,7 @@ export class DeadCode {
     const variable = this.scopes.variableOf(name);
     if (!variable || variable.scope.kind === "class" || variable.name.startsWith("__"))
       return false;
-    if (variable.scope.kind === "module" && this.context.kept.includes(variable.name)) return false;
+    if (variable.scope.kind === "module" && this.kept.has(variable.name)) return false;
     const updatesArgument = variable.roles.has("update") && variable.roles.has("parameter");
     return !variable.roles.has("read") && !updatesArgument;
   }
@@ -143,7 +159,7 @@ export class DeadCode {
     const variable = this.scopes.variableOf(node);
     const [binding, another] = variable?.bindings ?? [];
     // Callers may set a public constant, and a container may be filled.
-    if (!binding || another || this.context.kept.includes(node.text)) return false;
+    if (!binding || another || this.kept.has(node.text)) return false;
     const value = simpleAssignment(binding.node.parent?.parent)?.value.bare;
     const scalar = value && (isConstant(value) || /^(not|comparison)_operator$/.test(value.type));
     return !!scalar && this.#isFixed(value, hops + 1);

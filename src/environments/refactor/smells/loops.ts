@@ -63,35 +63,32 @@ function counterOf(statement: PlainNode): string | undefined {
 /** Whether all that a loop does, under its tests, is to add to one value or to settle a flag. */
 export function onlyAccumulates(loop: PlainNode, dead: DeadCode): boolean {
   if (!/^(for|while)_statement$/.test(loop.type)) return false;
-  const [statement, second, third] = coreOf(loop, loop, dead);
+  const uses = new Map<string, number>();
+  for (const { text } of loop.all("identifier")) uses.set(text, (uses.get(text) ?? 0) + 1);
+  const [statement, second, third] = coreOf(loop, uses, dead);
   if (!statement || third) return false;
   if (booleanOf(simpleAssignment(statement)?.value) !== undefined) {
     return !second || second.type === "break_statement";
   }
   if (second) return false;
   const answer = booleanOf(returnedBy(statement));
-  if (answer !== undefined) {
-    const siblings = dead.liveBody(loop.parent?.parent);
-    return booleanOf(returnedBy(siblings[siblings.indexOf(loop) + 1])) === !answer;
-  }
+  if (answer !== undefined) return booleanOf(returnedBy(dead.nextLive(loop))) === !answer;
   const grown = grownBy(statement);
-  const uses = loop.all("identifier").filter(({ text }) => text === grown?.name);
-  return uses.length === grown?.mentions;
+  return !!grown && uses.get(grown.name) === grown.mentions;
 }
 
 /** The statements left under a loop's inner loops and tests, once its bookkeeping is set aside. */
-function coreOf(owner: PlainNode, loop: PlainNode, dead: DeadCode): PlainNode[] {
+function coreOf(owner: PlainNode, uses: ReadonlyMap<string, number>, dead: DeadCode): PlainNode[] {
   return dead.liveBody(owner).flatMap((statement) => {
     if (/^(if|for|while|try)_statement$/.test(statement.type)) {
       const branches = [statement, ...alternativesOf(statement)];
-      return branches.flatMap((branch) => coreOf(branch, loop, dead));
+      return branches.flatMap((branch) => coreOf(branch, uses, dead));
     }
     const assignment = simpleAssignment(statement);
     const name = assignment?.name.text ?? counterOf(statement) ?? "";
-    const isRead = (part: PlainNode) =>
-      part.type === "identifier" && part.text === name && !statement.contains(part);
+    const own = statement.all("identifier").filter(({ text }) => text === name).length;
     const carriesOver = !counterOf(statement) && mentions(assignment?.value, name);
-    const isTemporary = !carriesOver && loop.some(isRead);
+    const isTemporary = !carriesOver && (uses.get(name) ?? 0) > own;
     return isTemporary || statement.type === "continue_statement" ? [] : statement;
   });
 }

@@ -19,7 +19,7 @@ const ABBREVIATIONS = words(`bfs cfg cls cmd cmp cnt crc csv ctx dfs dst fmt gcd
 const RUNS = "abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl zxcvbnm";
 
 /** The variables, attributes and keys whose names say nothing, one entry for each. */
-export function poorNames(root: PlainNode, scopes: Scopes, kept: readonly string[]): string[] {
+export function poorNames(root: PlainNode, scopes: Scopes, kept: ReadonlySet<string>): string[] {
   const variables = scopes.all
     .flatMap((scope) => [...scope.variables.values()])
     .filter((variable) => isChosenFreely(variable, kept));
@@ -50,16 +50,16 @@ export function isPoorName(name: string): boolean {
   return padded && telling.every((word) => VAGUE.has(word) || isGenericName(word));
 }
 
-function isChosenFreely({ name, scope, bindings, roles }: Variable, kept: readonly string[]) {
+function isChosenFreely({ name, scope, bindings, roles }: Variable, kept: ReadonlySet<string>) {
   const [first] = bindings;
   if (!first || first.node.above(({ type }) => type.startsWith("import_"))) return false;
   // `_` is the name for a value that is thrown away.
   if (/^_+$/.test(name) && !roles.has("read")) return false;
-  if (scope.kind === "module") return !kept.includes(name);
+  if (scope.kind === "module") return !kept.has(name);
   const isPublic = scope.kind === "class" || (scope.kind === "function" && roles.has("parameter"));
   const owner = scope.parent?.kind === "class" ? scope.parent : scope;
   const atTop = owner.parent?.kind === "module";
-  return !(isPublic && atTop && kept.includes(owner.node.child("name")?.text ?? ""));
+  return !(isPublic && atTop && kept.has(owner.node.child("name")?.text ?? ""));
 }
 
 function wordsOf(name: string): string[] {

@@ -9,7 +9,7 @@ export function needlessHelpers(
   root: PlainNode,
   scopes: Scopes,
   dead: DeadCode,
-  exempt: readonly string[],
+  exempt: ReadonlySet<string>,
 ): number {
   const reads = (name: PlainNode | undefined) =>
     scopes.variableOf(name)?.occurrences.filter(({ role }) => role === "read").length;
@@ -17,7 +17,7 @@ export function needlessHelpers(
     const name = definition.child("name");
     const owner = scopes.variableOf(name)?.scope;
     const top = owner?.kind === "class" ? owner.node.child("name") : name;
-    if (owner?.kind !== "function" && exempt.includes(top?.text ?? "")) return false;
+    if (owner?.kind !== "function" && exempt.has(top?.text ?? "")) return false;
     return (owner?.kind === "class" || reads(name) === 1) && isOneExpression(definition, dead);
   });
   const lambdas = root.all("lambda").filter(({ parent }) => {

@@ -27,13 +27,14 @@ export interface Context {
 export function survey(code: string, context: Context): { smells: Counts; complexity: number } {
   const { root } = parsePlainTree(code);
   const scopes = new Scopes(root);
-  const dead = new DeadCode(root, scopes, context);
+  const kept = new Set(context.kept);
+  const dead = new DeadCode(root, scopes, kept, context.markers);
   const smells = [
-    poorNames(root, scopes, context.kept).length,
+    poorNames(root, scopes, kept).length,
     dead.count,
     manualLoops(root, dead),
     clumsyConditions(root, scopes, dead),
-    needlessHelpers(root, scopes, dead, [...context.kept, ...context.native]),
+    needlessHelpers(root, scopes, dead, new Set([...kept, ...context.native])),
   ];
   return { smells, complexity: complexityOf(root, 0) };
 }
