@@ -49,7 +49,7 @@ export function objectionTo(code: string, current: Draft): string | undefined {
   if (trick) return `it adds ${trick.slice(0, 60)}`;
   if (hidesLogicInData(before, after)) return "it moves logic into strings or numbers";
   if (copiesAnswers(before, after, problem.behaviour)) return "it holds a table of answers";
-  return brokenInterface(before, after, problem) ?? packing(before, after, current.code);
+  return brokenInterface(before, after, problem) ?? packing(before, after, current);
 }
 
 function parseIfShallow(code: string): PlainTree | undefined {
@@ -148,8 +148,10 @@ function isEmpty(definition: PlainNode): boolean {
   return !value || isConstant(value) || !value.some(({ type }) => type === "identifier");
 }
 
-function packing(before: PlainNode, after: PlainNode, current: string): string | undefined {
-  const width = Math.max(MAX_LINE_LENGTH, widthOf(before.text), widthOf(current));
+function packing(before: PlainNode, after: PlainNode, current: Draft): string | undefined {
+  // The transforms can write a long line too.
+  const precedents = [before.text, current.code, current.problem.tidy];
+  const width = Math.max(MAX_LINE_LENGTH, ...precedents.map(widthOf));
   if (widthOf(after.text) > width) return `it has a line of more than ${width} characters`;
   const [was, now] = [densityOf(before), densityOf(after)];
   const packed =
