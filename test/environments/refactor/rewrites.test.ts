@@ -174,6 +174,7 @@ describe("a smell in disguise is accepted, and earns nothing", () => {
   const APPENDS = "sizes = []\nfor word in words:\n    sizes.append(len(word))\nreturn sizes";
   const NEGATED = "if not not words:\n    return words[0]";
   const NESTED = "if words:\n    if words[0]:\n        return words[0]";
+  const GUARDED = "if words:\n    return words[0]\nelse:\n    return 0";
   const HELPED = "def size():\n    return len(words)\nreturn size() + 1";
   const names =
     "var1 aaa x_renamed x_ _ __ qzx abab asdf value1 item_a local_one tmp_value α".split(" ");
@@ -198,6 +199,11 @@ describe("a smell in disguise is accepted, and earns nothing", () => {
       APPENDS,
       APPENDS.replace("sizes.append(len(word))", "size = len(word)\n    sizes.append(size)"),
     ],
+    [APPENDS, "sizes = []\n[sizes.append(len(word)) for word in words]\nreturn sizes"],
+    [APPENDS, "sizes = []\nlist(map(sizes.append, map(len, words)))\nreturn sizes"],
+    [APPENDS, APPENDS.replace("    sizes", "    len(word)\n    sizes")],
+    [GUARDED, GUARDED.replace("else", "if not words")],
+    [GUARDED, GUARDED.replace("else", "elif not words")],
     [NEGATED, NEGATED.replace("not not words", "bool(words)")],
     [NEGATED, NEGATED.replace("not not words", "(not words) == False")],
     [NESTED, `${NESTED}\nelse:\n    pass`],

@@ -25,10 +25,13 @@ function isClumsyBranch(node: PlainNode, dead: DeadCode): boolean {
   const [first, second] = dead.liveBody(node);
   const last = branches.at(-1);
   if (choosesBoolean(node, dead.nextLive(node), dead)) return true;
+  const opposite = `not${squeezed(node.child("condition"))}`;
+  // An `else` is no less needless for being spelled as the opposite test.
+  const retests = squeezed(dead.nextLive(node)?.child("condition")) === opposite;
+  if (retests && bodyOf(node).some(alwaysLeaves)) return true;
   if (!last || last === node || dead.liveBody(last).length === 0) {
     return first?.type === "if_statement" && !second && !hasLiveAlternative(first, dead);
   }
-  const opposite = `not${squeezed(node.child("condition"))}`;
   const isElse = last.type === "else_clause" || squeezed(last.child("condition")) === opposite;
   if (!first) return true;
   return isElse && branches.slice(0, -1).every((branch) => bodyOf(branch).some(alwaysLeaves));

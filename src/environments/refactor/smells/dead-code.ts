@@ -109,7 +109,10 @@ export class DeadCode {
     }
     // A bare lookup inside `try` is a test.
     const probes = statement.parent?.parent?.type === "try_statement";
-    return !probes && !expression.some(({ type }) => ACTS.test(type));
+    const acts = (node: PlainNode) =>
+      ACTS.test(node.type) &&
+      !/^(len|bool|abs|id|type)$/.test(this.scopes.builtinCalled(node) ?? "");
+    return !probes && !expression.some(acts);
   }
 
   #isUnread(name: PlainNode | undefined): boolean {

@@ -10,13 +10,20 @@ import {
 import { booleanOf } from "../transforms/conditions.js";
 import type { DeadCode } from "./dead-code.js";
 
+const MAPS_AN_ADDITION = /^(\[|\{|\w+\(\s*(map\()?)\s*\w+\.(append|add)\b/;
 const ADDING_METHOD = /^(append|add|extend|insert|update|__iadd__)$/;
 
 /** Loops that walk a sequence by hand, and loops that only build one value. A loop may be both. */
 export function manualLoops(root: PlainNode, dead: DeadCode): number {
   const loops = root.all("for_statement", "while_statement", "for_in_clause");
   const walking = loops.filter((loop) => walksByHand(loop, dead));
-  return walking.length + loops.filter((loop) => onlyAccumulates(loop, dead)).length;
+  // A comprehension that is run for its effects is the same loop, on one line.
+  const disguised = root
+    .all("expression_statement")
+    .filter(({ text }) => MAPS_AN_ADDITION.test(text));
+  return (
+    walking.length + disguised.length + loops.filter((loop) => onlyAccumulates(loop, dead)).length
+  );
 }
 
 function walksByHand(loop: PlainNode, dead: DeadCode): boolean {
