@@ -1,6 +1,7 @@
 import { Split } from "../../../gen/codedrill/v1/environment_pb.js";
+import type { ProblemKey } from "../../core/environment.js";
 import { Code, CodedrillError } from "../../core/errors.js";
-import type { Random } from "../../core/random.js";
+import { Random } from "../../core/random.js";
 import { runReference } from "../../python/judge.js";
 import type { Sandbox } from "../../python/program.js";
 import { composeFunction } from "../corpus/compose.js";
@@ -12,13 +13,25 @@ import { type Level, type Snippet, stage } from "./snippet.js";
 
 const SHOWN_EXAMPLES = 3;
 
-/** Each entry is equally likely. Hard problems' examples seldom reveal the bug. */
-const LEVEL_DRAWS: Record<Difficulty, readonly Level[]> = {
+/** Dealt to consecutive seeds, so that even a short run is balanced. Hard problems' examples seldom reveal the bug. */
+const LEVEL_DECKS: Record<Difficulty, readonly Level[]> = {
   easy: ["low", "medium", "high"],
   medium: ["low", "medium", "high"],
   hard: ["low", "low", "low", "medium", "medium", "high", "high", "high"],
 };
 const WRITTEN_SHARE: Record<Difficulty, number> = { easy: 0.6, medium: 0.5, hard: 0.3 };
+
+/** Labels that other bugs accept too are drawn less often, and those that are hard to place, more. */
+const LABEL_WEIGHTS: Partial<Record<IssueLabel, number>> = {
+  "missing logic": 2,
+  "missing guard": 3,
+  "off by one": 2,
+  "wrong operator": 3,
+  "excess logic": 3,
+  "wrong control flow": 5,
+  "mutated argument": 6,
+};
+const DEFAULT_WEIGHT = 4;
 
 /** Bugs that hardly ever have a level. Looking for them would only waste runs. */
 const UNLIKELY: Record<Level, readonly IssueLabel[]> = {
@@ -36,18 +49,20 @@ const MAX_LABEL_DRAWS = 200;
 /** Draws a level and a label first, and then looks for a bug that has both. */
 export async function drawSnippet(
   sandbox: Sandbox,
+  key: ProblemKey,
   random: Random,
-  split: Split,
   difficulty: Difficulty,
 ): Promise<Snippet> {
-  const level = random.pick(LEVEL_DRAWS[difficulty]);
+  const level = dealLevel(key, difficulty);
   const staging = { level, examples: SHOWN_EXAMPLES, hideCrash: difficulty === "hard" };
-  const labels = ISSUE_LABELS.filter((label) => !UNLIKELY[level].includes(label));
+  const labels = ISSUE_LABELS.filter((label) => !UNLIKELY[level].includes(label)).flatMap((label) =>
+    Array<IssueLabel>(LABEL_WEIGHTS[label] ?? DEFAULT_WEIGHT).fill(label),
+  );
   for (let draw = 0; draw < MAX_LABEL_DRAWS; draw++) {
     const label = random.pick(labels);
     let runs = 0;
     for (let tried = 0; tried < FUNCTIONS_PER_LABEL && runs < RUNS_PER_LABEL; tried++) {
-      const source = drawFunction(random, split, difficulty);
+      const source = drawFunction(random, key.split, difficulty);
       const mutants = random.sample(mutantsOf(source.code, label), RUNS_PER_FUNCTION);
       if (mutants.length === 0) continue;
       const reference = await runReference(sandbox, source);
@@ -60,6 +75,12 @@ export async function drawSnippet(
     }
   }
   throw new CodedrillError(Code.Internal, `found no ${difficulty} bug of ${level} risk to serve`);
+}
+
+function dealLevel({ taskId, split, seed }: ProblemKey, difficulty: Difficulty): Level {
+  const deck = LEVEL_DECKS[difficulty];
+  const dealer = new Random(taskId, split, difficulty, Math.floor(seed / deck.length));
+  return dealer.shuffled(deck)[seed % deck.length] as Level;
 }
 
 function drawFunction(random: Random, split: Split, difficulty: Difficulty): CorpusFunction {

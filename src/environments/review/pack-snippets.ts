@@ -7,12 +7,15 @@ import { type Bug, runGivenBug, runMutant } from "./bug.js";
 import { mutantsOf } from "./bugs/mutants.js";
 import { labelsOfDifference } from "./diagnose.js";
 import { findLabel, ISSUE_LABELS } from "./labels.js";
-import { LEVELS, type Level, type Snippet, stage } from "./snippet.js";
+import { type Level, type Snippet, stage } from "./snippet.js";
 
 /** Data sets have few cases, and a low-risk bug must pass all that are shown. */
 const SHOWN_EXAMPLES = 2;
-/** Many bugs fail too many cases to be staged as low, so that level is tried first more often. */
-const LOW_FIRST = 0.7;
+/**
+ * Most bugs fail nearly all of a data set's tests, and can only be medium. So for such rows that
+ * level is seldom sought: it is what remains.
+ */
+const SEEK_MEDIUM = { dataSet: 0.05, own: 0.4 };
 /** Mutants to try for the wanted level, before any level will do. */
 const PATIENCE = 12;
 
@@ -34,7 +37,8 @@ export async function rowSnippet(
 }
 
 async function injectBug(sandbox: Sandbox, reference: Reference, random: Random): Promise<Snippet> {
-  const staging = { level: random.pick(LEVELS), examples: SHOWN_EXAMPLES };
+  const level = seeksMedium(reference, random) ? "medium" : random.pick<Level>(["low", "high"]);
+  const staging = { level, examples: SHOWN_EXAMPLES };
   // Labels take turns, so that one with many mutants is no likelier than the others.
   const mutants = random
     .shuffled(ISSUE_LABELS)
@@ -47,7 +51,10 @@ async function injectBug(sandbox: Sandbox, reference: Reference, random: Random)
     if (!bug) continue;
     const snippet = await stage(sandbox, bug, staging, random);
     if (snippet) return snippet;
-    fallback ??= await stageAnyhow(sandbox, bug, random);
+    // Medium bugs abound, so one of another level is the better stand-in.
+    if (!fallback || fallback.level === "medium") {
+      fallback = (await stageAnyhow(sandbox, bug, random)) ?? fallback;
+    }
   }
   const reason = `none of ${mutants.length} injected bugs fails a case; add cases, or give its buggy code`;
   return fallback ?? refuse(reference.source, reason);
@@ -55,7 +62,9 @@ async function injectBug(sandbox: Sandbox, reference: Reference, random: Random)
 
 /** Stages a bug at whichever level its cases allow, with fewer examples if need be. */
 async function stageAnyhow(sandbox: Sandbox, bug: Bug, random: Random) {
-  const levels: Level[] = random.chance(LOW_FIRST) ? ["low", "medium"] : ["medium", "low"];
+  const levels: Level[] = seeksMedium(bug.reference, random)
+    ? ["medium", "low"]
+    : ["low", "medium"];
   for (let examples = SHOWN_EXAMPLES; examples >= 0; examples--) {
     for (const level of [...levels, "high"] as const) {
       const snippet = await stage(sandbox, bug, { level, examples }, random);
@@ -63,6 +72,10 @@ async function stageAnyhow(sandbox: Sandbox, bug: Bug, random: Random) {
     }
   }
   return undefined;
+}
+
+function seeksMedium({ source }: Reference, random: Random): boolean {
+  return random.chance(source.check === undefined ? SEEK_MEDIUM.own : SEEK_MEDIUM.dataSet);
 }
 
 function refuse({ id }: FunctionRow, reason: string): never {

@@ -8,7 +8,7 @@ const STEPS = `Each snippet has a bug. Review it in three steps, in this order, 
 ${ISSUE_LABELS.map((label) => `   - ${label}: ${meaningOf(label)}`).join("\n")}
 2. risk: rate the buggy code with the first level that applies.
    - high: on some input that the description covers, it hangs or raises an exception that is not called for
-   - medium: it is wrong on at least one of the snippet's listed examples
+   - medium: it is wrong on at least one of the examples listed under "Examples of correct behaviour"
    - low: it is right on every listed example, and wrong only on other inputs
 3. fix: write the whole corrected program.`;
 

@@ -53,7 +53,7 @@ export async function stage(
     .shuffled(cases)
     .filter(({ call, expected }) => call.length + expected.length <= MAX_EXAMPLE_LENGTH)
     .filter(({ call }) => calls.indexOf(call) === calls.lastIndexOf(call));
-  const count = Math.min(staging.examples, Math.ceil(showable.length / 2), calls.length - 1);
+  const count = Math.min(staging.examples, Math.ceil(showable.length / 2), calls.length >> 1);
 
   const keptHidden = failing.length > 0 ? random.pick(level === "high" ? crashing : failing) : -1;
   const offered = variedFirst(showable.filter(({ index }) => index !== keptHidden));

@@ -35,14 +35,12 @@ export function corpusTasks(sandbox: Sandbox): ReviewTask[] {
   const classic: ReviewTask = {
     spec: spec("classic", "mixed", "Name, rate and fix the bugs in three snippets, easy to hard."),
     phases: PHASES,
-    async snippets({ split, seed }, random) {
-      const opens = split === Split.TRAIN && seed === 0;
+    async snippets(key, random) {
+      const opens = key.split === Split.TRAIN && key.seed === 0;
       return [
-        await (opens
-          ? openingSnippet(sandbox, random)
-          : drawSnippet(sandbox, random, split, "easy")),
-        await drawSnippet(sandbox, random, split, "medium"),
-        await drawSnippet(sandbox, random, split, "hard"),
+        await (opens ? openingSnippet(sandbox, random) : drawSnippet(sandbox, key, random, "easy")),
+        await drawSnippet(sandbox, key, random, "medium"),
+        await drawSnippet(sandbox, key, random, "hard"),
       ];
     },
   };
@@ -50,16 +48,14 @@ export function corpusTasks(sandbox: Sandbox): ReviewTask[] {
     (difficulty): ReviewTask => ({
       spec: spec(difficulty, difficulty, `Name, rate and fix the bug in ${SUBJECTS[difficulty]}.`),
       phases: PHASES,
-      snippets: async ({ split }, random) => [
-        await drawSnippet(sandbox, random, split, difficulty),
-      ],
+      snippets: async (key, random) => [await drawSnippet(sandbox, key, random, difficulty)],
     }),
   );
   const fix: ReviewTask = {
     spec: spec("fix", "mixed", "Fix the bug in one snippet, in a single turn."),
     phases: ["fix"],
-    snippets: async ({ split }, random) => [
-      await drawSnippet(sandbox, random, split, random.pick(DIFFICULTIES)),
+    snippets: async (key, random) => [
+      await drawSnippet(sandbox, key, random, random.pick(DIFFICULTIES)),
     ],
   };
   return [classic, ...graded, fix];

@@ -102,6 +102,7 @@ export const droppedTerm: Injector = {
   changes(node) {
     const [kept] = parts(node);
     if (!kept || /integer|float|string/.test(kept.type) || addsOne(node)) return [];
+    if (node.type === "unary_operator") return [reduceTo(node, kept, "wrong operator")];
     return readOperation(node)?.sign.text === "**" ? [] : [reduceTo(node, kept)];
   },
 };

@@ -63,7 +63,12 @@ function swapSigns(node: Node, swaps: Swaps, ...also: IssueLabel[]): Change[] {
 export const otherOperator: Injector = {
   label: "wrong operator",
   at: ["binary_operator", "augmented_assignment", "boolean_operator", "comparison_operator"],
-  changes: (node) => swapSigns(node, OTHER_OPERATORS),
+  changes(node) {
+    // Nobody writes `x * 1` or `x //= 1`.
+    const byOne = parts(node).some(({ text }) => text === "1");
+    const changes = swapSigns(node, OTHER_OPERATORS);
+    return changes.filter(({ edits }) => !(byOne && /[*/%]/.test(edits[0]?.text ?? "")));
+  },
 };
 
 export const movedBoundary: Injector = {
@@ -84,7 +89,9 @@ export const addedOne: Injector = {
   at: ["call", "slice"],
   changes(node) {
     const call = node.type === "call" ? readCall(node) : undefined;
-    const counts = call?.name.text === "len" && !bindsTightly(node) ? [node] : [];
+    // Beside a number, it is the number that would be wrong: nobody writes `len(x) + 1 == 3`.
+    const free = !bindsTightly(node) && !parts(node.parent).some(({ type }) => type === "integer");
+    const counts = call?.name.text === "len" && free ? [node] : [];
     const bounds = call ? (call.name.text === "range" ? call.args.slice(0, 2) : []) : parts(node);
     return [...counts, ...bounds]
       .filter((bound) => ["identifier", "call", "binary_operator"].includes(bound.type))
