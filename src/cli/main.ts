@@ -1,12 +1,14 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { CodedrillError } from "../core/errors.js";
+import { refactorCommand } from "./refactor.js";
 import { serveCommand } from "./serve.js";
 
 const program = new Command("codedrill")
   .description("Reinforcement-learning environments for code agents")
   .showHelpAfterError("(add --help for usage)")
-  .addCommand(serveCommand);
+  .addCommand(serveCommand)
+  .addCommand(refactorCommand);
 
 try {
   await program.parseAsync();

@@ -64,7 +64,9 @@ function pass(module: AnalysedModule, transform: Transform): string {
     if (sorted.some(overlaps)) continue;
     for (const edit of sorted) {
       taken.fill(1, edit.start, edit.end);
-      edits.push(edit);
+      // In `not(a)or b`, only the bracket kept two words apart.
+      const fuses = /\w\w$/.test(edit.text.slice(-1) + (code[edit.end] ?? ""));
+      edits.push(fuses ? { ...edit, text: `${edit.text} ` } : edit);
     }
   }
   return applyEdits(code, edits);

@@ -24,8 +24,6 @@ export function precedenceOf(node: PlainNode): number {
     case "yield":
     case "await":
       return Precedence.bare;
-    case "generator_expression":
-      return Precedence.atom;
     case "conditional_expression":
       return Precedence.conditional;
     case "boolean_operator":
@@ -81,8 +79,10 @@ export function precedenceAt(node: PlainNode): number {
 /** The text of an expression, in parentheses if it binds less tightly than `least`. */
 export function operand(node: PlainNode, least: number, text = node.text): string {
   // A line break may have relied on brackets that are now left behind.
-  const exposed =
-    text.includes("\n") && !/^(parenth|list|set|dict|tuple$|generator)/.test(node.type);
+  const enclosed = /^(parenth|list|set|dict|tuple$|generator)/.test(node.type);
+  const head = node.type === "call" ? text.slice(0, text.indexOf("(")) : text;
+  const plainCall = node.type === "call" && !node.children[0]?.text.includes("(");
+  const exposed = !enclosed && (plainCall ? head : text).includes("\n");
   return precedenceOf(node) < least || exposed ? `(${text})` : text;
 }
 
