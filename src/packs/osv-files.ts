@@ -33,6 +33,9 @@ async function recordFiles(folder: string): Promise<string[]> {
 
 async function readFile(path: string): Promise<Row[]> {
   const text = await readText(path);
+  if (text.trim() === "") {
+    throw new CodedrillError(Code.InvalidArgument, `${path} is empty; fetch it again or remove it`);
+  }
   if (YAML_FILE.test(path)) return attempt(`${path} is not YAML`, () => yamlRows(path, text));
   // One indented record opens with a line that is not a whole object; JSON Lines never does.
   const firstLine =
@@ -47,7 +50,7 @@ async function readFile(path: string): Promise<Row[]> {
 
 /** Every value is read as text, so that an unquoted version 1.10 does not become 1.1. */
 function yamlRows(path: string, text: string): Row[] {
-  const documents = parseAllDocuments(text, { schema: "failsafe" });
+  const documents = parseAllDocuments(text.replace(/\r\n?/g, "\n"), { schema: "failsafe" });
   return documents.flatMap((document, index) => {
     if (document.errors[0]) throw document.errors[0];
     const value: unknown = document.toJS();

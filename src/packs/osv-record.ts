@@ -58,7 +58,11 @@ export function convertRecord(record: OsvRecord): Conversion[] {
     known.entries.push(entry);
     packages.set(`${ecosystem} ${name}`, known);
   }
-  if (packages.size === 0) return [{ id, reason: "it names no PyPI or npm package" }];
+  if (packages.size === 0) {
+    const others = new Set(record.affected.flatMap((entry) => entry.package?.ecosystem ?? []));
+    const only = others.size > 0 ? `, only ${quote([...others].join(", "))}` : "";
+    return [{ id, reason: `it names no PyPI or npm package${only}` }];
+  }
   const summary = summaryOf(record);
   return [...packages.values()].map(({ ecosystem, name, entries }) => {
     const isName = name.length <= MAX_NAME_LENGTH && PACKAGE_NAME[ecosystem].test(name);
@@ -79,7 +83,7 @@ function summaryOf({ summary, details }: OsvRecord): string {
   const characters = [
     ...text
       .slice(0, 4096)
-      .replace(/[\s\p{C}]+/gu, " ")
+      .replace(/[\s\p{Cc}\p{Cs}]+/gu, " ")
       .trim(),
   ];
   const cut = characters.length > MAX_SUMMARY_LENGTH;

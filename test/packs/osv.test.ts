@@ -1,8 +1,7 @@
-import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir, mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { Split } from "../../gen/codedrill/v1/environment_pb.js";
 import { affects } from "../../src/environments/audit/dependencies/advisory.js";
@@ -15,9 +14,9 @@ import { readPack, writePack } from "../../src/packs/pack-file.js";
 import { expectKeyToMatchText } from "../environments/audit/dependencies/read-repository.js";
 import { episodes, mean, play, SEEDS, stateOf } from "../environments/audit/play.js";
 import { publicData } from "../support/public-data.js";
+import { scratchFiles } from "../support/scratch.js";
 
-const scratch = await mkdtemp(join(tmpdir(), "codedrill-osv-"));
-afterAll(() => rm(scratch, { recursive: true }));
+const scratch = scratchFiles();
 
 async function importPaths(files: string[], testFraction = 0) {
   const { pack, dropped } = await osvImporter({ files, name: "osv", testFraction });
@@ -26,7 +25,7 @@ async function importPaths(files: string[], testFraction = 0) {
 
 /** Imports a folder of these files. */
 async function importFiles(files: Record<string, string | Buffer>) {
-  const folder = await mkdtemp(join(scratch, "case-"));
+  const folder = await mkdtemp(scratch("case-"));
   for (const [name, content] of Object.entries(files)) {
     await mkdir(dirname(join(folder, name)), { recursive: true });
     await writeFile(join(folder, name), content);
@@ -62,6 +61,7 @@ describe("files", () => {
     ["indented records in folders", { "a/1.json": indented(ONE), "b/c/2.json": indented(TWO) }],
     ["a reply of the OSV API", { "a.json": indented({ vulns: [ONE, TWO] }) }],
     ["YAML documents", { "a.yaml": `${yaml(ONE)}---\n${yaml(TWO)}---\n` }],
+    ["YAML with CR line ends", { "a.yaml": yaml([ONE, TWO]).replaceAll("\n", "\r") }],
     ["YAML with bare versions", { "a.yml.gz": gzipSync(yaml([ONE, TWO]).replaceAll('"', "")) }],
     [
       "other files beside them",
@@ -88,6 +88,7 @@ describe("files", () => {
     [{ "a.yaml": "id: [" }, /a\.yaml is not YAML/],
     [{ "a.json": '{"task_id": 1}' }, /field "id": missing; is --format right/],
     [{ "a.json": JSON.stringify(record([{ fixed: 1.1 }])) }, /events\.0\.fixed.*expected string/],
+    [{ "a.jsonl": lines, "b.json": "\n" }, /b\.json is empty/],
     [{ "notes.txt": "" }, /holds no \.json, \.jsonl or \.yaml file/],
   ])("malformed input is refused with its cause (%#)", async (files, message) => {
     await expect(importFiles(files)).rejects.toThrow(message);
@@ -127,7 +128,7 @@ describe("records", () => {
   test.each([
     [{ ...ONE, withdrawn: "2024-01-01T00:00:00Z" }, "withdrawn"],
     [{ id: "TEST-1" }, "no PyPI or npm package"],
-    [record(EVENTS, { package: { ecosystem: "Maven", name: "a" } }), "no PyPI or npm package"],
+    [record(EVENTS, { package: { ecosystem: "Maven", name: "a" } }), 'only "Maven"'],
     [record(EVENTS, { package: { ecosystem: "PyPI", name: "a\nb==1" } }), "no PyPI package name"],
     [record(EVENTS, {}, 'a"\nb'), "its id is not"],
     [record([{ introduced: "0" }, { fixed: "soon" }]), '"soon" is not a valid PyPI version'],
@@ -155,8 +156,8 @@ describe("records", () => {
       ...ONE,
       summary: 'a "b" | c: \\ {{id}}\n- id: d\u0007',
     });
-    const stored = await writePack(join(scratch, "one.json"), pack);
-    expect(await readPack(join(scratch, "one.json"))).toEqual(stored);
+    const stored = await writePack(scratch("one.json"), pack);
+    expect(await readPack(scratch("one.json"))).toEqual(stored);
     for (const episode of episodes("audit/osv", 100, Split.TEST, [stored])) {
       const { problem } = stateOf(episode);
       expectKeyToMatchText(problem);
