@@ -1,0 +1,18 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+export const windows = process.platform === "win32";
+export const python = join(root, ".venv", windows ? "Scripts/python.exe" : "bin/python");
+
+/** Runs a command in the project's root, and says whether it succeeded. */
+export function run(command, ...args) {
+  const { status, error } = spawnSync(command, args, {
+    cwd: root,
+    stdio: "inherit",
+    shell: windows && command === "npm",
+  });
+  if (error) console.error(`could not run ${command}: ${error.message}`);
+  return status === 0;
+}
