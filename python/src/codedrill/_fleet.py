@@ -20,6 +20,7 @@ FIRST_PAUSE_SECONDS = 0.05
 LONGEST_PAUSE_SECONDS = 2.0
 # How long new episodes avoid a replica that was full or stopping.
 REST_SECONDS = 1.0
+CLOSE_SECONDS = 2.0
 RESOLVE_SECONDS = 5.0
 # While no replica answers, a new address is the likeliest cure.
 URGENT_RESOLVE_SECONDS = 0.5
@@ -85,17 +86,28 @@ class Fleet:
         # Gone from DNS. They take nothing new, and are dropped with their last episode.
         self._retired: list[Replica] = []
         self._lookup_errors: list[str] = []
-        self._resolving = False
+        self.resolving = False
         self._resolved_at = -math.inf
         self._contacted = False
+        # While paused, it opens no stream.
+        self.paused = False
+        self._threads: list[threading.Thread] = []
 
     @property
     def streams(self) -> list[Stream]:
         return [replica.stream for replica in self._replicas + self._retired if replica.stream]
 
     def open(self, replica: Replica) -> Stream:
-        replica.stream = replica.stream or Stream(replica, self._listener)
+        if replica.stream is None:
+            replica.stream = Stream(replica, self._listener)
+            running = [thread for thread in self._threads if thread.is_alive()]
+            self._threads = [*running, replica.stream.transport.thread]
         return replica.stream
+
+    def join(self) -> None:
+        """Waits, without the lock, until the streams that were ended have closed their channels."""
+        for thread in self._threads:
+            thread.join(CLOSE_SECONDS)
 
     def heard_from(self, replica: Replica) -> None:
         self._contacted = True
@@ -104,6 +116,8 @@ class Fleet:
 
     def choose(self, problem: int, refused: Collection[Replica]) -> Replica | None:
         """Servers cache problems and verdicts, so a problem has a home, unless it is overloaded."""
+        if self.paused:
+            return None
         usable = [each for each in self._replicas if not each.error and each not in refused]
         if len(usable) <= 1:
             return usable[0] if usable else None
@@ -118,11 +132,11 @@ class Fleet:
         now = monotonic()
         down = all(replica.error for replica in self._replicas)
         period = URGENT_RESOLVE_SECONDS if down else RESOLVE_SECONDS
-        if not self._resolving and now - self._resolved_at > period:
-            self._resolving = True
+        if not self.resolving and now - self._resolved_at > period:
+            self.resolving = True
             threading.Thread(target=self._resolve, name="codedrill lookup", daemon=True).start()
         for replica in self._replicas:
-            if replica.error and not replica.stream and replica.probe_at <= now:
+            if replica.error and not replica.stream and replica.probe_at <= now and not self.paused:
                 self.open(replica).queue(LIST_TASKS, b"", None)
         for replica in [each for each in self._retired if each.load == 0]:
             replica.close()
@@ -180,6 +194,6 @@ class Fleet:
             ]
             self._retired = [each for each in known.values() if each.address not in found]
             self._lookup_errors = [f"{format_address(*t[:2])} ({why})" for t, why in failed.items()]
-            self._resolving = False
+            self.resolving = False
             self._resolved_at = monotonic()
         self._on_resolved()

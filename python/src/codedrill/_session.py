@@ -9,6 +9,7 @@ from collections import deque
 
 from grpc import StatusCode
 
+from . import _forking
 from ._batch import Batch, wake
 from ._calls import Call
 from ._dispatcher import Dispatcher
@@ -23,6 +24,7 @@ from .v1.environment_pb2 import RolloutResponse
 TICK_SECONDS = 0.05
 
 _CLOSED = CodedrillError(StatusCode.CANCELLED, "the client is closed")
+_FORKED = CodedrillError(StatusCode.UNAVAILABLE, "the process forked")
 _CANCELLED = CodedrillError(StatusCode.CANCELLED, "the call was cancelled")
 
 
@@ -45,6 +47,7 @@ class Session:
         self._started = self._closed = False
         # The event loop that is due to send what its tasks have queued.
         self._flushing: asyncio.AbstractEventLoop | None = None
+        _forking.register(self)
 
     def run(self, calls: list[Call], timeout: float | None) -> None:
         """Blocks until every call has an outcome."""
@@ -92,6 +95,26 @@ class Session:
             for stream in self._fleet.streams:
                 stream.replica.close()
             self._settle()
+
+    def suspend(self) -> None:
+        """Leaves gRPC, and keeps the lock until `resume`."""
+        with self.lock:
+            self._fleet.paused = True
+            for stream in self._fleet.streams:
+                self._dispatcher.lost(stream, _FORKED)
+                stream.replica.error = None
+        self._fleet.join()
+        self.lock.acquire()
+
+    def resume(self, in_child: bool) -> None:
+        self._fleet.paused = False
+        if in_child:
+            # The threads, and the callers of any open calls, stayed in the parent.
+            self._started = self._fleet.resolving = False
+            self._flushing = None
+            self._dispatcher.fail_all(_FORKED)
+            self._dispatcher.finished.clear()
+        self.lock.release()
 
     def answered(self, stream: Stream, frame: RolloutResponse) -> None:
         with self.lock:

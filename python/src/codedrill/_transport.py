@@ -106,3 +106,5 @@ class Transport:
                 code = status.code() or cygrpc.StatusCode.unavailable
                 self._on_end(from_wire(code, status.details() or "the stream ended"))
         self._channel.close()
+        # gRPC stops its own threads when its last object is freed.
+        del self._channel, self._call
