@@ -88,7 +88,7 @@ export interface PlainTree {
 
 /** Parses Python in one walk, without recursion. Refuses nesting past `MAX_SYNTAX_DEPTH`. */
 export function parsePlainTree(code: string): PlainTree {
-  return withSyntaxTree(code, (top) => {
+  return withSyntaxTree(joinCommentLines(code), (top) => {
     const root = new PlainNode(code, "module", null, 0, code.length, undefined);
     const comments: Span[] = [];
     const cursor = top.walk();
@@ -98,8 +98,12 @@ export function parsePlainTree(code: string): PlainTree {
       let more = cursor.gotoFirstChild();
       while (more) {
         const type = cursor.nodeType;
-        if (type === "comment") comments.push({ start: cursor.startIndex, end: cursor.endIndex });
-        else if (!cursor.nodeIsNamed) parent.tokens.push(type);
+        if (type === "comment") {
+          const from = cursor.startIndex;
+          for (const line of code.slice(from, cursor.endIndex).matchAll(/#[^\r\n]*/g)) {
+            comments.push({ start: from + line.index, end: from + line.index + line[0].length });
+          }
+        } else if (!cursor.nodeIsNamed) parent.tokens.push(type);
         else if (type !== "line_continuation") {
           const { currentFieldName, startIndex, endIndex } = cursor;
           const node = new PlainNode(code, type, currentFieldName, startIndex, endIndex, parent);
@@ -125,6 +129,14 @@ export function parsePlainTree(code: string): PlainTree {
     }
     return { root, comments, hasError: top.hasError };
   });
+}
+
+/**
+ * At each comment the parser looks ahead over all that follow, which takes seconds for thousands.
+ * Joined into one line they take no time. Offsets stay, and inside a string it makes no difference.
+ */
+function joinCommentLines(code: string): string {
+  return code.replace(/^[ \t]*#[^\n]*(?:\n\s*#[^\n]*)+/gm, (run) => run.replace(/[\r\n]/g, " "));
 }
 
 /** A block, or a clause or definition that ends with one. */
