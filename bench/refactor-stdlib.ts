@@ -1,17 +1,21 @@
 // Refactors copies of standard-library modules, and runs Python's own test suites on the copies.
 // Usage: npx tsx bench/refactor-stdlib.ts [MODULE...]    PYTHON names an interpreter with `test`.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { diffLines } from "diff";
 import { refactorSource } from "../src/cli/refactor.js";
 import { SandboxPool } from "../src/python/sandbox/pool.js";
 
-/** Single-file modules whose suites need no network. */
-const MODULES = `argparse ast base64 bisect calendar cmd colorsys configparser contextlib copy csv
-  dataclasses difflib enum fnmatch fractions functools getopt gettext graphlib heapq ipaddress
-  numbers operator optparse plistlib pprint quopri random reprlib shlex statistics string textwrap`;
+/**
+ * Single-file modules whose suites need no network. `contextlib` is left out: one of its tests
+ * compares a traceback with the module's source text, and so fails on any rename.
+ */
+const MODULES = `argparse ast base64 bisect calendar cmd colorsys configparser copy csv dataclasses
+  difflib enum filecmp fileinput fnmatch fractions functools getopt gettext glob graphlib gzip heapq
+  ipaddress numbers operator optparse plistlib pprint quopri random reprlib shlex statistics string
+  textwrap timeit typing wave`;
 const SUITES: Record<string, string> = { numbers: "abstract_numbers" };
 
 const python = process.env.PYTHON ?? "python3";
@@ -38,6 +42,8 @@ for (const name of names) {
     const before = readFileSync(join(library, `${name}.py`), "utf8");
     const after = await refactorSource(`${name}.py`, before, sandbox);
     writeFileSync(copy, after);
+    // The suite of `ast` looks for sample files beside the module.
+    symlinkSync(join(library, "test"), join(folder, "test"), "junction");
     const loaded = ask(`import ${name}; print(${name}.__file__)`, {
       ...process.env,
       PYTHONPATH: folder,

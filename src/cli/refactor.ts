@@ -57,12 +57,16 @@ export async function refactorSource(
   text: string,
   sandbox: Sandbox,
 ): Promise<string> {
+  if (text.includes("\r") && !text.includes("\n")) {
+    const refactored = await refactorSource(file, text.replaceAll("\r", "\n"), sandbox);
+    return refactored.replaceAll("\n", "\r");
+  }
   const mark = text.startsWith(BOM) ? BOM : "";
   const code = text.slice(mark.length);
   const fault = await compileFault(file, code, sandbox);
   if (fault) throw invalid(fault);
   if (/\r(?!\n)/.test(code))
-    throw invalid(`${file} has lines that end in CR alone; use LF or CRLF`);
+    throw invalid(`${file} ends only some lines in CR alone; use one kind of line end`);
   if (parsePlainTree(code).hasError) {
     throw new CodedrillError(
       Code.Unimplemented,

@@ -34,6 +34,11 @@ test("--write keeps the encoding mark, the line ends and the mode", () => {
   expect(result).toMatchObject({ status: 0, stdout: "", saved: windows(TIDY) });
 });
 
+test("lines that end in CR alone stay so", () => {
+  const { stdout } = refactor("cr.py", MESSY.replaceAll("\n", "\r"));
+  expect(stdout).toBe(TIDY.replaceAll("\n", "\r"));
+});
+
 test("--diff prints a patch, and a removed private function is pointed out", () => {
   const code = "def _one():\n    return 1\ndef two():\n    return _one() + 1\n";
   const { stdout, stderr, saved } = refactor("diff.py", code, "--diff");

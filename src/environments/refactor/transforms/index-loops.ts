@@ -70,6 +70,8 @@ export class IndexLoops {
   private isSteady(sequence: Variable, body: PlainNode): boolean {
     const { types, effects } = this.module;
     if (sequence.scope.kind === "module" || sequence.roles.has("declare")) return false;
+    // While an inner generator waits, the function around it can assign again.
+    if (sequence.captured && sequence.bindings.length > 1) return false;
     const kind = types.ofVariable(sequence)?.kind;
     if (kind === "str" || kind === "tuple") return true;
     if (kind ? kind !== "list" : !this.isUsedAsSequence(sequence)) return false;

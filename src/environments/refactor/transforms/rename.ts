@@ -1,4 +1,6 @@
+import type { PlainNode } from "../../../python/plain-tree.js";
 import type { Variable } from "../../../python/scope.js";
+import { wholeTarget } from "../../../python/shapes.js";
 import { type AnalysedModule, isQuoted, type Rewrite } from "./analysed-module.js";
 import { FreshNames } from "./fresh-names.js";
 import { isGenericName } from "./generic-names.js";
@@ -28,6 +30,14 @@ function isRenamable({ name, roles, occurrences }: Variable): boolean {
     roles.has("assign") &&
     !roles.has("parameter") &&
     !roles.has("define") &&
-    !occurrences.some(({ node }) => isQuoted(node))
+    !occurrences.some(({ node }) => isQuoted(node) || mirrorsAttribute(node))
   );
+}
+
+/** In `x = point.x`, no other name would say more. */
+function mirrorsAttribute(name: PlainNode): boolean {
+  const whole = wholeTarget(name);
+  const value = whole.parent?.type === "assignment" ? whole.parent.child("right") : undefined;
+  const source = whole === name ? value : value?.children[name.index];
+  return source?.type === "attribute" && source.children[1]?.text === name.text;
 }

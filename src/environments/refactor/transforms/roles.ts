@@ -15,7 +15,11 @@ const BY_TYPE = table(`bool:flag int:number,amount number:amount,number str:text
 const BY_OPERATOR = table(`+:total,combined -:difference *:product /:ratio //:quotient %:remainder
   **:power &:common |:combined`);
 const IRREGULAR = table(`children:child indices:index vertices:vertex matrices:matrix people:person
-  matrix:row grid:row table:row board:row leaves:leaf series:point`);
+  matrix:row grid:row table:row board:row leaves:leaf series:point stream:line`);
+/** Names that fit anything, and so yield to any sign of a role. */
+const VAGUE = /^(item|element|entry|part|first|second|third|fourth|value)$/;
+/** A function named like this is named after its result. */
+const GETTER = /^(?:get|make|create|build|find|read|parse|compute|to)_(?=.)/;
 
 function table(text: string): ReadonlyMap<string, readonly string[]> {
   const rows = text.split(/\s+/).map((row) => row.split(":"));
@@ -36,8 +40,10 @@ export class Roles {
     const holder = whole?.parent;
     if (!node || !holder) return [];
     const source = holder.child("right") ?? holder.child("value") ?? holder.children[0];
+    const isCalled = variable.occurrences.some((use) => use.node.field === "function");
     if (holder.type.startsWith("for_")) {
-      return whole === node ? this.itemOf(source) : this.partOf(source, node);
+      const names = whole === node ? this.itemOf(source) : this.partOf(source, node);
+      return isCalled ? [...names.filter((name) => !VAGUE.test(name)), "function"] : names;
     }
     if (holder.type === "as_pattern") {
       return holder.parent?.type === "with_item"
@@ -53,6 +59,7 @@ export class Roles {
     return [
       ...this.byUse(variable, value),
       ...this.valueOf(value),
+      ...(isCalled ? ["function"] : []),
       ...(returned ? ["result"] : []),
       ...(whole !== node && !paired ? byPlace(node) : []),
       ...(BY_TYPE.get(kind) ?? []),
@@ -72,7 +79,7 @@ export class Roles {
       return this.itemOf(node.children[0]);
     const type = this.module.types.of(node);
     const byType = type?.kind === "str" ? ["char", "letter"] : type?.kind === "dict" ? ["key"] : [];
-    const plurals = [this.wordOf(node), ...(RESULTS.get(called) ?? []), called];
+    const plurals = [this.wordOf(node), ...(RESULTS.get(called) ?? []), called.replace(GETTER, "")];
     return [
       ...(type?.kind === "dict" ? [] : plurals.flatMap(singular)),
       ...byType,
@@ -117,7 +124,7 @@ export class Roles {
     switch (node?.type) {
       case "call": {
         const called = this.wordOf(first);
-        const noun = /^(?:get|make|create|build|find|read|parse|compute|to)_(.+)/.exec(called)?.[1];
+        const noun = GETTER.test(called) ? called.replace(GETTER, "") : undefined;
         const isClass = /^[A-Z]/.test(called) ? snakeCase(called) : undefined;
         const receiver = called === "pop" ? singular(this.wordOf(methodCall(node)?.receiver)) : [];
         return [...receiver, ...(RESULTS.get(called) ?? [noun ?? isClass ?? ""])];

@@ -36,6 +36,7 @@ describe("renaming", () => {
       "def f(): / >c = 0 / >def g(): / >>nonlocal c / >>c += 1 / >return h(c=c.c)",
       "def f(): / >count = 0 / >def g(): / >>nonlocal count / >>count += 1 / >return h(c=count.c)",
     ],
+    "a copy of an attribute keeps its name": ["def f(p): / >x, y = p.x, p.y / >return x + y"],
     "a global stays": ["def f(): / >global x / >x = 1"],
     "a class attribute stays": ["def f(): / >class A: / >>x = 1 / >return A"],
     "a name that an f-string prints stays": ["def f(): / >x = 1 / >return f'{x=}'"],
