@@ -34,12 +34,28 @@ export interface Listener {
   close(): Promise<void>;
 }
 
+/** Only WebSocket is an upgrade. `curl --http2` and Java offer h2c, and expect a plain answer. */
+class Http1Request extends http.IncomingMessage {
+  declare offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() === "websocket";
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+}
+
 /**
  * Serves HTTP/1.1, HTTP/2 and TLS on one port, told apart by a connection's first bytes. Libraries
  * that do this pass every HTTP/2 byte through JavaScript; here Node's own code keeps the socket.
  */
 export async function listen(options: ListenerOptions): Promise<Listener> {
-  const http1 = http.createServer({ keepAliveTimeout: 75_000 }, options.onRequest);
+  const http1 = http.createServer(
+    { keepAliveTimeout: 75_000, IncomingMessage: Http1Request },
+    options.onRequest,
+  );
   if (options.onUpgrade) http1.on("upgrade", options.onUpgrade);
   // Starts the server's checks for requests that never finish, as listening would.
   http1.emit("listening");

@@ -1,17 +1,17 @@
 import { setMaxListeners } from "node:events";
-import type { ServerResponse } from "node:http";
 import { isIPv6 } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ConnectError } from "@connectrpc/connect";
 import { type Logger, pino } from "pino";
 import { Catalog } from "../core/catalog.js";
 import type { Environment } from "../core/environment.js";
-import { Code, CodedrillError, quote } from "../core/errors.js";
+import { Code, CodedrillError } from "../core/errors.js";
 import { EpisodeService } from "../core/service.js";
 import { EpisodeStore, type StoreOptions } from "../core/store.js";
 import type { SandboxPool } from "../python/sandbox/pool.js";
 import { type AccessRules, refusal } from "./access.js";
 import type { HttpRequest, HttpResponse, ServerContext } from "./context.js";
+import { httpRoutes } from "./http-routes.js";
 import { type ListenerOptions, listen } from "./listener.js";
 import { Metrics } from "./metrics.js";
 import { refuse } from "./refuse.js";
@@ -61,20 +61,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     },
   };
 
-  const rpc = rpcHandler(context, async (request, response) => {
-    const path = request.url?.split("?")[0] ?? "";
-    if (path !== "/metrics")
-      return refuse(
-        request,
-        response,
-        new CodedrillError(Code.NotFound, `no route ${quote(path)}`),
-      );
-    const text = await metrics.registry.metrics();
-    (response as ServerResponse)
-      .writeHead(200, { "content-type": metrics.registry.contentType })
-      .end(text);
-  });
   const rules = { ...options, host };
+  const routes = httpRoutes(context, metrics, rules);
+  const rpc = rpcHandler(context, routes.onRequest);
   const onRequest = (request: HttpRequest, response: HttpResponse) => {
     try {
       const refused = refusal(request, rules);
@@ -93,7 +82,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       );
     }
   };
-  const listener = await listen({ ...options, host, port, onRequest });
+  const listener = await listen({ ...options, host, port, onRequest, onUpgrade: routes.onUpgrade });
   const sweepMs = Math.min(store.idleSeconds, MAX_SWEEP_SECONDS) * 1000;
   const sweeper = setInterval(() => store.expireIdle(), sweepMs).unref();
 

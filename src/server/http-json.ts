@@ -1,0 +1,51 @@
+import type { ServerResponse } from "node:http";
+import { Code, CodedrillError } from "../core/errors.js";
+import { MAX_MESSAGE_BYTES } from "../core/limits.js";
+import type { HttpRequest, HttpResponse } from "./context.js";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+export function pathAndQuery({ url = "" }: HttpRequest): [path: string, query: URLSearchParams] {
+  const [path = ""] = url.split("?", 1);
+  return [path, new URLSearchParams(url.slice(path.length))];
+}
+
+/** The whole body, or undefined as soon as it is known to be past the limit. */
+export function readBody(request: HttpRequest): Promise<Buffer | undefined> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    const declared = Number(request.headers["content-length"] ?? 0);
+    if (declared > MAX_MESSAGE_BYTES) resolve(undefined);
+    // The rest of a long body is read and dropped, so that its sender gets to see the refusal.
+    request.on("data", (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (Math.max(bytes, declared) <= MAX_MESSAGE_BYTES) chunks.push(chunk);
+      else resolve(undefined);
+    });
+    const cut = () => reject(new CodedrillError(Code.Canceled, "the request was cut short"));
+    if (request.destroyed) cut();
+    request.on("end", () => (request.aborted ? cut() : resolve(Buffer.concat(chunks))));
+    request.on("error", cut).on("close", () => request.readableEnded || cut());
+  });
+}
+
+export function parseJson(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(utf8.decode(bytes));
+  } catch (cause) {
+    const message = `the request is not JSON in UTF-8: ${(cause as Error).message}`;
+    throw new CodedrillError(Code.InvalidArgument, message);
+  }
+}
+
+export function sendJson(response: HttpResponse, status: number, body: unknown): void {
+  const text = JSON.stringify(body);
+  (response as ServerResponse)
+    .writeHead(status, {
+      "content-type": "application/json",
+      "content-length": Buffer.byteLength(text),
+      "x-content-type-options": "nosniff",
+    })
+    .end(text);
+}

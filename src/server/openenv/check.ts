@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { Code, CodedrillError } from "../../core/errors.js";
+import { checkLimit } from "../../core/limits.js";
+
+/** Longer than any list that a request needs. Each bad item of a list costs a report. */
+const MAX_LIST_LENGTH = 4096;
+const MAX_PROBLEMS = 10;
+const MAX_PROBLEM_LENGTH = 200;
+
+/** One item of a 422's `detail`, as FastAPI writes it. */
+export interface Problem {
+  readonly type: string;
+  readonly loc: readonly PropertyKey[];
+  readonly msg: string;
+}
+
+/** Returns the value if it has the shape. `at` is its place in the request. */
+export function check<T extends z.ZodType>(
+  shape: T,
+  value: unknown,
+  at: readonly PropertyKey[] = [],
+): z.output<T> {
+  for (const field of isObject(value) ? Object.values(value) : []) {
+    if (Array.isArray(field)) checkLimit("the length of a list", field.length, MAX_LIST_LENGTH);
+  }
+  const { data, error } = shape.safeParse(value);
+  if (!error) return data;
+  const problems = error.issues.slice(0, MAX_PROBLEMS).map(({ code, path, message }) => {
+    const unknown = code === "unrecognized_keys" && shape instanceof z.ZodObject;
+    const known = unknown ? `; the fields are ${Object.keys(shape.shape).join(", ")}` : "";
+    return { type: code, loc: [...at, ...path], msg: message.slice(0, MAX_PROBLEM_LENGTH) + known };
+  });
+  const lines = problems.map(({ loc, msg }) => (loc.length ? `${loc.join(".")}: ${msg}` : msg));
+  throw new CodedrillError(Code.InvalidArgument, lines.join(". "), { cause: problems });
+}
+
+export function problemsOf({ cause, message }: CodedrillError): Problem[] {
+  return Array.isArray(cause) ? cause : [{ type: "value_error", loc: [], msg: message }];
+}
+
+export function invalid(message: string): CodedrillError {
+  return new CodedrillError(Code.InvalidArgument, message);
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,97 @@
+import { create } from "@bufbuild/protobuf";
+import { z } from "zod";
+import * as pb from "../../../gen/codedrill/v1/environment_pb.js";
+import type { Catalog } from "../../core/catalog.js";
+import type { Channel } from "../../core/environment.js";
+import { Code, CodedrillError, quote, suggest } from "../../core/errors.js";
+import { MAX_EPISODE_ID_LENGTH } from "../../core/limits.js";
+import { readAction } from "./actions.js";
+import { check, invalid } from "./check.js";
+import { enumNumber, fieldShapes, type Json, optionalFields } from "./wire.js";
+
+const ROOT_ENVIRONMENT = "refactor";
+/** The task for a caller's own code, as it asks for every kind of smell to go. */
+const SOURCE_TASK = "refactor/full_refactor";
+
+export const episodeIdShape = z.string().min(1).max(MAX_EPISODE_ID_LENGTH);
+
+export const resetShape = optionalFields({
+  ...fieldShapes(pb.ResetRequestSchema),
+  episode_id: episodeIdShape.describe("Your own name for the episode. Reusing it starts afresh."),
+  actions: z.array(z.looseObject({})).describe("Actions to replay first."),
+  code: z.string().describe("The same as `source_code`."),
+});
+
+/** One base URL: the root, which takes every task, or `/envs/<name>`, which takes that one's. */
+export class Mount {
+  /** The environment that is meant where no task is named, and its tasks. */
+  readonly home: string;
+  readonly homeTasks: readonly pb.Task[];
+
+  private constructor(
+    readonly catalog: Catalog,
+    readonly prefix: string,
+    readonly tasks: readonly pb.Task[],
+  ) {
+    const first = tasks.find(({ environment }) => environment === ROOT_ENVIRONMENT) ?? tasks[0];
+    this.home = first?.environment ?? "";
+    this.homeTasks = tasks.filter(({ environment }) => environment === this.home);
+  }
+
+  static all(catalog: Catalog): Mount[] {
+    const names = new Set(catalog.tasks.map(({ environment }) => environment));
+    const under = (name: string) => catalog.tasks.filter((task) => task.environment === name);
+    return [
+      ...[...names].map(
+        (name) => new Mount(catalog, `/envs/${encodeURIComponent(name)}`, under(name)),
+      ),
+      new Mount(catalog, "", catalog.tasks),
+    ];
+  }
+
+  /** By its id, or by that id less its environment. With no name, the home's first. */
+  task(name?: string): pb.Task {
+    const { tasks, homeTasks } = this;
+    const task = name
+      ? (tasks.find(({ id }) => id === name) ??
+        [...homeTasks, ...tasks].find((one) => bareId(one) === name))
+      : homeTasks[0];
+    if (task) return task;
+    const known = tasks.map((one) => (name?.includes("/") ? one.id : bareId(one)));
+    const where = this.prefix && ` under ${this.prefix}`;
+    const message = `unknown task ${quote(name ?? "")}${where}; ${suggest(name ?? "", known)}`;
+    throw new CodedrillError(Code.NotFound, message);
+  }
+
+  channel(task = this.task()): Channel {
+    return this.catalog.find(task.id).environment.channel;
+  }
+
+  /** Reads the arguments of a reset. */
+  request(json: unknown): pb.ResetRequest {
+    const sent: Json = check(resetShape, json ?? {});
+    const { code, actions, split, task_id: name } = sent;
+    if (code && sent.source_code) throw invalid("set code or source_code, but not both");
+    sent.source_code ||= code;
+    const task = this.task((name || (sent.source_code && SOURCE_TASK)) as string | undefined);
+    const request = create(pb.ResetRequestSchema);
+    for (const field of pb.ResetRequestSchema.fields) {
+      const value = sent[field.name] ?? undefined;
+      if (value !== undefined) Object.assign(request, { [field.localName]: value });
+    }
+    const number = enumNumber(pb.SplitSchema, (split ?? "train") as string);
+    if (number === undefined) {
+      throw invalid(`unknown split ${quote(split as string)}; choose from train, test`);
+    }
+    request.taskId = task.id;
+    request.split = number;
+    request.actions = ((actions ?? []) as unknown[]).map((action, index) =>
+      readAction(this.channel(task), action, ["actions", index]),
+    );
+    return request;
+  }
+}
+
+export function bareId({ id, environment }: pb.Task): string {
+  return id.startsWith(`${environment}/`) ? id.slice(environment.length + 1) : id;
+}

@@ -1,0 +1,117 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { unescape as percentDecoded } from "node:querystring";
+import type { Duplex } from "node:stream";
+import { codeToHttpStatus, codeToString } from "@connectrpc/connect/protocol-connect";
+import { WebSocketServer } from "ws";
+import { Code, type CodedrillError } from "../../core/errors.js";
+import { MAX_MESSAGE_BYTES } from "../../core/limits.js";
+import { Owner } from "../../core/store.js";
+import type { HttpRequest, HttpResponse, ServerContext } from "../context.js";
+import { parseJson, pathAndQuery, readBody, sendJson } from "../http-json.js";
+import { DEFAULT_PING_SECONDS } from "../listener.js";
+import { isObject, problemsOf } from "./check.js";
+import { HttpEpisodes } from "./http-episodes.js";
+import { serveMcp } from "./mcp-http.js";
+import { answerMcpFrame, answerMessage } from "./messages.js";
+import { Mount } from "./mount.js";
+import { ROUTES } from "./routes.js";
+import { Session } from "./session.js";
+import { converse } from "./socket.js";
+
+const TASK_IN_PATH = /(?<=^\/tasks\/).+(?=\/grade$)/;
+
+/** OpenEnv's routes and sockets, at the root and under `/envs/<name>`. */
+export class OpenEnvSurface {
+  readonly #bases: readonly HttpEpisodes[];
+  readonly #sockets = new WebSocketServer({
+    noServer: true,
+    clientTracking: false,
+    autoPong: false,
+    maxPayload: MAX_MESSAGE_BYTES,
+  });
+
+  constructor(
+    readonly context: ServerContext,
+    readonly pingSeconds = DEFAULT_PING_SECONDS,
+  ) {
+    const { service } = context;
+    this.#bases = Mount.all(service.catalog).map((mount) => new HttpEpisodes(service, mount));
+  }
+
+  /** Returns false, having done nothing, if the path is not one of its own. */
+  async serve(request: HttpRequest, response: HttpResponse): Promise<boolean> {
+    const { episodes, path, query } = this.#locate(request);
+    const route = ROUTES.find((one) => one.path === path.replace(TASK_IN_PATH, "{task_id}"));
+    const isHealth = path === "" || path === "/health";
+    if (!route && !isHealth && path !== "/mcp") return false;
+
+    const allowed = isHealth ? ["GET"] : route ? [route.method] : ["POST", "DELETE"];
+    const bytes = await readBody(request);
+    if (!allowed.includes(request.method?.replace("HEAD", "GET") ?? "")) {
+      (response as ServerResponse).setHeader("allow", allowed.join(", "));
+      sendJson(response, 405, { detail: `use ${allowed.join(" or ")} here` });
+    } else if (!bytes) {
+      sendJson(response, 413, {
+        detail: `the body is past the limit of ${MAX_MESSAGE_BYTES} bytes`,
+      });
+    } else if (isHealth) {
+      const { aborted } = this.context.draining;
+      sendJson(response, aborted ? 503 : 200, { status: aborted ? "unhealthy" : "healthy" });
+    } else if (!route) {
+      await serveMcp(this.context, episodes, request, response, bytes);
+    } else {
+      try {
+        const taskId = percentDecoded(TASK_IN_PATH.exec(path)?.[0] ?? "");
+        const body = withQuery(bytes.length > 0 ? parseJson(bytes) : {}, query);
+        sendJson(response, 200, await route.answer({ episodes, body, taskId }));
+      } catch (cause) {
+        sendError(response, this.context.failed(cause));
+      }
+    }
+    return true;
+  }
+
+  /** Returns false, having done nothing, if no socket is served at the path. */
+  upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): boolean {
+    const { episodes, path, query } = this.#locate(request);
+    if (path !== "/ws" && path !== "/mcp") return false;
+    const answer = path === "/ws" ? answerMessage : answerMcpFrame;
+    this.#sockets.handleUpgrade(request, stream, head, (socket) => {
+      const { context } = this;
+      const owner = new Owner();
+      // A named session outlives its sockets, so that a client can come back to it.
+      const name = query.get("session_id") || undefined;
+      const session = new Session(context.service, episodes.mount, name, name ? undefined : owner);
+      const caller = { context, session, query };
+      const conversation = {
+        answer: (frame: Buffer) => answer(caller, frame),
+        keepAlive: () => session.peek(),
+        end: () => context.service.store.release(owner),
+      };
+      converse(socket, conversation, this.pingSeconds, context.stopping);
+    });
+    return true;
+  }
+
+  #locate(request: HttpRequest) {
+    const [whole, query] = pathAndQuery(request);
+    const under = ({ mount }: HttpEpisodes) => `${whole}/`.startsWith(`${mount.prefix}/`);
+    const episodes = this.#bases.find(under) ?? (this.#bases.at(-1) as HttpEpisodes);
+    return { episodes, path: whole.slice(episodes.mount.prefix.length).replace(/\/$/, ""), query };
+  }
+}
+
+function withQuery(body: unknown, query: URLSearchParams): unknown {
+  const id = query.get("episode_id");
+  return id !== null && isObject(body) ? { episode_id: id, ...body } : body;
+}
+
+function sendError(response: HttpResponse, error: CodedrillError): void {
+  const code = codeToString(error.code);
+  if (error.code === Code.InvalidArgument) {
+    const detail = problemsOf(error).map((one) => ({ ...one, loc: ["body", ...one.loc] }));
+    sendJson(response, 422, { detail, code });
+  } else {
+    sendJson(response, codeToHttpStatus(error.code), { detail: error.message, code });
+  }
+}

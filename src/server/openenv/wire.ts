@@ -1,0 +1,95 @@
+import {
+  type DescEnum,
+  type DescField,
+  type DescMessage,
+  type Message,
+  ScalarType,
+  toJson,
+} from "@bufbuild/protobuf";
+import { type Value, ValueSchema } from "@bufbuild/protobuf/wkt";
+import { z } from "zod";
+import { snakeCase } from "../../core/model-text.js";
+import { commentOn } from "./comments.js";
+
+/**
+ * The contract as Python users write it: fields in snake case, zeros included, and enums by their
+ * short names in lower case. The encoder and the shapes here are two views of that one form.
+ */
+export type Json = Record<string, unknown>;
+
+export function encode(desc: DescMessage, message: Message): Json {
+  const json: Json = {};
+  const values = message as unknown as Json;
+  for (const field of desc.fields) {
+    const chosen = field.oneof && (values[field.oneof.localName] as Json);
+    if (chosen && chosen.case !== field.localName) continue;
+    const value = chosen ? chosen.value : values[field.localName];
+    json[field.name] = Array.isArray(value)
+      ? value.map((item) => encodeValue(field, item))
+      : encodeValue(field, value);
+  }
+  return json;
+}
+
+function encodeValue(field: DescField, value: unknown): unknown {
+  if (value === undefined) return null;
+  if (field.enum) return field.enum.value[value as number]?.localName.toLowerCase() ?? UNSPECIFIED;
+  if (!field.message) return value;
+  return field.message.typeName === ValueSchema.typeName
+    ? toJson(ValueSchema, value as Value)
+    : encode(field.message, value as Message);
+}
+
+const UNSPECIFIED = "unspecified";
+const MAX_ENUM_NAME_LENGTH = 80;
+
+/** The value that a name stands for, in any letter case, with or without the enum's prefix. */
+export function enumNumber(desc: DescEnum, name: string): number | undefined {
+  const wanted = snakeCase(name.slice(0, MAX_ENUM_NAME_LENGTH)).toUpperCase();
+  return desc.values.find((value) => value.localName === wanted || value.name === wanted)?.number;
+}
+
+export function fieldShapes(desc: DescMessage): Record<string, z.ZodType> {
+  return Object.fromEntries(desc.fields.map((field) => [field.name, fieldShape(field)]));
+}
+
+export function messageShape(desc: DescMessage): z.ZodObject {
+  return z.object(fieldShapes(desc)).describe(commentOn(desc));
+}
+
+export function fieldShape(field: DescField): z.ZodType {
+  const one = valueShape(field);
+  const meanings = (field.enum?.values.slice(1) ?? []).map(
+    (value) => ` ${value.localName.toLowerCase()}: ${commentOn(value)}`,
+  );
+  const description = commentOn(field) + meanings.join("");
+  return (field.fieldKind === "list" ? z.array(one) : one).describe(description);
+}
+
+function valueShape(field: DescField): z.ZodType {
+  // Any string passes: a wrong name is the policy's mistake, and so a reward.
+  if (field.enum) {
+    return z.string().meta({ enum: field.enum.values.map((one) => one.localName.toLowerCase()) });
+  }
+  if (field.message) {
+    return field.message.typeName === ValueSchema.typeName
+      ? z.unknown()
+      : messageShape(field.message);
+  }
+  if (field.scalar === ScalarType.STRING) return z.string();
+  if (field.scalar === ScalarType.BOOL) return z.boolean();
+  return field.scalar === ScalarType.UINT32 ? z.uint32() : z.number();
+}
+
+/** An object of these fields and no others, each of which may be absent or null. */
+export function optionalFields<T extends Record<string, z.ZodType>>(fields: T) {
+  const entries = Object.entries(fields).map(([name, shape]) => [name, shape.nullish()]);
+  return z.strictObject(
+    Object.fromEntries(entries) as { [K in keyof T]: z.ZodOptional<z.ZodNullable<T[K]>> },
+  );
+}
+
+export function jsonSchema(shape: z.ZodType): Json {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(shape, { io: "input" });
+  return schema;
+}
