@@ -89,7 +89,9 @@ function equalNumbers(a: bigint | number, b: bigint | number): boolean {
   if (typeof a === "bigint" && typeof b === "bigint") return a === b;
   const [x, y] = [Number(a), Number(b)];
   if (!Number.isFinite(x) || !Number.isFinite(y)) return typeof a === typeof b && Object.is(x, y);
-  // No rounding error separates two whole numbers: 1e12 is not 1e12 + 1.
+  // An int is exact, so no rounding error excuses a float that is another whole number.
+  if (typeof a !== typeof b && Number.isInteger(x) && Number.isInteger(y))
+    return BigInt(a) === BigInt(b);
   if (Number.isSafeInteger(x) && Number.isSafeInteger(y)) return x === y;
   const scale = Math.max(Math.abs(x), Math.abs(y));
   return Math.abs(x - y) <= Math.max(RELATIVE_TOLERANCE * scale, ABSOLUTE_TOLERANCE);
