@@ -1,0 +1,34 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+/**
+ * An environment that shows what reached the server: the observation is every action so far, and
+ * a reward depends on the seed and the step's index, so a lost, doubled or shifted step is seen.
+ * "pad N" asks for a reply of N bytes, "wait N" takes N ms, and "stop" ends the episode.
+ */
+export default function tally({ revision = Number(process.env.TALLY_REVISION ?? 1) } = {}) {
+  return {
+    name: "tally",
+    channel: "custom",
+    tasks: [{ id: "tally", difficulty: "easy", description: "Act.", maxSteps: 1000, revision }],
+    reset: ({ seed }) => ({ seed, actions: [] }),
+    step({ seed, actions }, action) {
+      const [verb, amount] = String(action).split(" ");
+      const transition = {
+        state: { seed, actions: [...actions, String(action).slice(0, 20)] },
+        reward: seed * 1000 + actions.length,
+        terminated: verb === "stop",
+        feedback: verb === "pad" ? "x".repeat(Number(amount)) : "",
+      };
+      return verb === "wait" ? sleep(Number(amount), transition) : transition;
+    },
+    settle: () => ({ score: 1, criteria: [], owed: [] }),
+    observe: ({ actions }) => actions.join(),
+    prompt: () => "Act.",
+    update: () => "Again.",
+    parse: (_state, text) => text,
+    format: String,
+    oracle: () => "stop",
+    randomAction: () => "a",
+    provenance: () => ({ sources: [], labels: {} }),
+  };
+}
