@@ -55,11 +55,7 @@ describe("the console", () => {
 
   test("files holds the paths listed so far, and a folder is not a prefix", () => {
     expect(seen().files).toEqual([]);
-    expect(seen("LIST_FILES app").files).toEqual([
-      "app/__init__.py",
-      "app/db.py",
-      "app/views.py",
-    ]);
+    expect(seen("LIST_FILES app").files).toEqual(["app/__init__.py", "app/db.py", "app/views.py"]);
     expect(seen("LIST_FILES application.txt", "LIST_FILES app/db.py").files).toEqual([
       "app/db.py",
       "application.txt",
