@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { Split } from "../../../gen/codedrill/v1/environment_pb.js";
 import type { ProblemKey } from "../../core/environment.js";
 import { Code, CodedrillError } from "../../core/errors.js";
@@ -16,10 +17,14 @@ import type { RefactorTask } from "./tasks.js";
 import { applyTransform, refactorFully } from "./transforms/apply.js";
 import type { Workshop } from "./workshop.js";
 
-/** Functions tried for one seed before the task is held to have no problem to give. */
-const MAX_FUNCTIONS = 64;
-/** A pack's seed names a row, so that row gets more chances than a function drawn by lot. */
-const PLANTINGS = { corpus: 3, pack: 12 };
+/**
+ * Functions tried for one seed, and plantings tried on each. Most draws from the corpus fail on the
+ * hard task, so its limit is far out. A pack's seed names a row, which gets more chances.
+ */
+const ATTEMPTS = {
+  corpus: { functions: 1024, plantings: 3 },
+  pack: { functions: 64, plantings: 12 },
+};
 const WRITTEN_SHARE = 0.4;
 /** The share of plans that leave a step of the budget to spare. */
 const SPARE_STEP_SHARE = 0.15;
@@ -39,12 +44,15 @@ export async function generateProblem(
   key: ProblemKey,
   random: Random,
 ): Promise<Version> {
-  for (let tried = 0; tried < MAX_FUNCTIONS; tried++) {
+  const { functions, plantings } = ATTEMPTS[task.pack ? "pack" : "corpus"];
+  for (let tried = 0; tried < functions; tried++) {
     const source = drawSource(task, key, tried, random);
-    const version = source && (await spoil(workshop, task, source, random));
+    const version = source && (await spoil(workshop, task, source, plantings, random));
     if (version) return version;
+    // A long run of failures must not hold up other episodes.
+    await setImmediate();
   }
-  const message = `task "${task.spec.id}" made no problem from the ${MAX_FUNCTIONS} functions at seed ${key.seed}; it needs functions whose calls give at least two different results`;
+  const message = `task "${task.spec.id}" made no problem from the ${functions} functions at seed ${key.seed}; it needs functions whose calls give at least two different results`;
   throw new CodedrillError(Code.FailedPrecondition, message);
 }
 
@@ -67,6 +75,7 @@ async function spoil(
   workshop: Workshop,
   task: RefactorTask,
   source: Source,
+  plantings: number,
   random: Random,
 ): Promise<Version | undefined> {
   const { calls, sources } = source;
@@ -76,7 +85,7 @@ async function spoil(
   const allowed = survey(tidy, { kept, native, markers: [] }).smells;
   const description = `${task.spec.description}\n\nWhat it does: ${source.description}`;
 
-  for (let planted = 0; planted < PLANTINGS[task.pack ? "pack" : "corpus"]; planted++) {
+  for (let planted = 0; planted < plantings; planted++) {
     const plan = drawPlan(task, random);
     const kinds = plan.map(({ name }) => name);
     const { code, markers, layered } = plantSmells(tidy, kinds.toReversed(), random);
