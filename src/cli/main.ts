@@ -1,13 +1,19 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { CodedrillError } from "../core/errors.js";
+import { evalCommand } from "./eval.js";
+import { importCommand } from "./import.js";
 import { refactorCommand } from "./refactor.js";
+import { replayCommand } from "./replay.js";
 import { serveCommand } from "./serve.js";
 
 const program = new Command("codedrill")
   .description("Reinforcement-learning environments for code agents")
   .showHelpAfterError("(add --help for usage)")
   .addCommand(serveCommand)
+  .addCommand(importCommand)
+  .addCommand(evalCommand)
+  .addCommand(replayCommand)
   .addCommand(refactorCommand);
 
 try {

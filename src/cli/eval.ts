@@ -1,0 +1,126 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { Client } from "../client/client.js";
+import { Catalog } from "../core/catalog.js";
+import { type Agent, oracleAgent, randomAgent } from "../eval/agent.js";
+import { DEFAULT_EPISODES, evaluate } from "../eval/evaluate.js";
+import type { Sampling } from "../eval/llm-agent.js";
+import { LOG_FORMATS, oneLine } from "../eval/log-formats.js";
+import { formatSummary } from "../eval/summary.js";
+import type { Trajectory } from "../eval/trajectory.js";
+import { startServer } from "../server/server.js";
+import { type HostingOptions, loadEnvironments, withHostingOptions } from "./hosting.js";
+import { progress } from "./progress.js";
+
+const MAX_EPISODES = 1_000_000;
+const MAX_CONCURRENCY = 4096;
+/** Long enough for a replica to restart, and short enough that a wrong URL is soon reported. */
+const RETRY_SECONDS = 15;
+
+const AGENTS = {
+  // Loaded on demand: the SDK would slow the start of every other command.
+  llm: async (sampling: Sampling) =>
+    (await import("../eval/llm-agent.js")).llmAgent(process.env, sampling),
+  oracle: () => oracleAgent,
+  random: () => randomAgent,
+};
+
+interface EvalOptions extends HostingOptions, Sampling {
+  task?: string[];
+  agent: keyof typeof AGENTS;
+  episodes?: number;
+  split: Trajectory["split"];
+  concurrency: number;
+  url?: string;
+  token?: string;
+  out?: string;
+  logFormat?: keyof typeof LOG_FORMATS;
+  json?: boolean;
+}
+
+export const evalCommand = withHostingOptions(new Command("eval"))
+  .description("play episodes with an agent, and report its scores")
+  .option("--task <id>", "a task to play; repeatable (default: all)", (id, ids: string[] = []) => [
+    ...ids,
+    id,
+  ])
+  .addOption(new Option("--agent <agent>", "who plays").choices(Object.keys(AGENTS)).default("llm"))
+  .option(
+    "--episodes <n>",
+    `for each task (default: ${DEFAULT_EPISODES}, or each row of a pack)`,
+    countUpTo(MAX_EPISODES),
+  )
+  .addOption(
+    new Option("--split <split>", "the problems to play")
+      .choices(["test", "train"])
+      .default("test"),
+  )
+  .option("--concurrency <n>", "episodes at once", countUpTo(MAX_CONCURRENCY), 8)
+  .addOption(
+    new Option("--url <url>", "a running server, in place of an embedded one").env("ENV_URL"),
+  )
+  .addOption(new Option("--token <token>", "that server's token").env("CODEDRILL_TOKEN"))
+  .option(
+    "--temperature <t>",
+    "the model's temperature (default: the endpoint's)",
+    parseTemperature,
+  )
+  .option("--max-tokens <n>", "the longest reply (default: the endpoint's)", countUpTo(2 ** 31 - 1))
+  .option("--out <file>", "append trajectories to this file, and resume from it")
+  .addOption(
+    new Option("--log-format <format>", "print each episode").choices(Object.keys(LOG_FORMATS)),
+  )
+  .option("--json", "print the summary as JSON")
+  .action(async (options: EvalOptions) => {
+    const agent = await AGENTS[options.agent](options);
+    const { environments, close } = await loadEnvironments(options);
+    try {
+      const catalog = new Catalog(environments);
+      const server = options.url ? undefined : await startServer({ environments, port: 0 });
+      try {
+        await report(agent, catalog, server?.url ?? options.url ?? "", options);
+      } finally {
+        await server?.close();
+      }
+    } finally {
+      await close();
+    }
+  });
+
+async function report(agent: Agent, catalog: Catalog, url: string, options: EvalOptions) {
+  const { task: taskIds = [], split, episodes, concurrency, out, logFormat, json, token } = options;
+  const client = new Client(url, { retrySeconds: RETRY_SECONDS, ...(token && { token }) });
+  // Standard output holds one format, for a script to read; whatever else goes to standard error.
+  const log = json ? console.error : console.log;
+  const showProgress = progress("episodes");
+  let warned = false;
+  const onEpisode = (played: Trajectory, done: number, total: number) => {
+    const outage = played.steps.find(({ fallback }) => fallback === "api_error")?.error;
+    if (outage && !warned) {
+      console.error(`warning: API errors count as empty actions; the first was ${oneLine(outage)}`);
+      warned = true;
+    }
+    if (logFormat) log(LOG_FORMATS[logFormat](played).join("\n"));
+    // A count redrawn in place would run into the log's lines.
+    if (!(logFormat && process.stderr.isTTY)) showProgress(done, total);
+  };
+
+  const run = { agent, client, catalog, taskIds, split, episodes, concurrency, out, onEpisode };
+  const summary = await evaluate(run).finally(() => client.close());
+  if (logFormat === "openenv") log(`Final Score: ${summary.final_score.toFixed(3)}`);
+  if (json) console.log(JSON.stringify(summary, null, 2));
+  else (logFormat === "openenv" ? console.error : console.log)(formatSummary(summary));
+}
+
+function countUpTo(limit: number): (text: string) => number {
+  return (text) => {
+    const count = Number(text);
+    if (Number.isInteger(count) && count >= 1 && count <= limit) return count;
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${limit}.`);
+  };
+}
+
+function parseTemperature(text: string): number {
+  const temperature = Number(text);
+  if (text.trim() && Number.isFinite(temperature) && temperature >= 0) return temperature;
+  throw new InvalidArgumentError("It must be a number from 0 up, such as 0.7.");
+}

@@ -1,0 +1,100 @@
+import type { Observation, Task } from "../../gen/codedrill/v1/environment_pb.js";
+import { ReviewPhase } from "../../gen/codedrill/v1/review_pb.js";
+import type { Client } from "../client/client.js";
+import type { Catalog } from "../core/catalog.js";
+import type { Episode } from "../core/episode.js";
+import { MAX_ACTION_BYTES, MAX_HISTORY_BYTES } from "../core/limits.js";
+import { Random } from "../core/random.js";
+import type { Agent, Reply } from "./agent.js";
+import { SPLITS, taskMismatch, textAction } from "./replay.js";
+import type { Trajectory, TrajectoryStep } from "./trajectory.js";
+
+/** More than the bytes that wrap one action's text on the wire. */
+const FRAMING_BYTES = 16;
+
+export interface Players {
+  readonly agent: Agent;
+  readonly client: Client;
+  /** The tasks that are loaded locally, for shadow episodes. */
+  readonly catalog: Catalog;
+}
+
+/** Plays one episode on the server, whose rewards are the ones recorded. */
+export async function playEpisode(
+  { agent, client, catalog }: Players,
+  { task, split, seed }: { task: Task; split: Trajectory["split"]; seed: number },
+  signal: AbortSignal,
+): Promise<Trajectory> {
+  const { id: taskId, revision, packDigest } = task;
+  const episode = await client.reset(taskId, {
+    split,
+    seed,
+    revision,
+    packDigest,
+    render: true,
+    signal,
+  });
+  try {
+    const prompt = episode.observation.text;
+    const random = new Random("agent", taskId, split, seed);
+    const steps: TrajectoryStep[] = [];
+    const tokens = { prompt_tokens: 0, completion_tokens: 0 };
+    let room = MAX_HISTORY_BYTES - task.maxSteps * FRAMING_BYTES;
+    let shadow = taskMismatch(catalog, task)
+      ? undefined
+      : await catalog.start({ taskId, split: SPLITS[split], seed });
+
+    while (!episode.done && steps.length < agent.maxSteps) {
+      const phase = phaseOf(episode.observation) ?? task.environment;
+      const reply = await agent.reply({ prompt, steps, shadow, random, signal });
+      tokens.prompt_tokens += reply.promptTokens ?? 0;
+      tokens.completion_tokens += reply.completionTokens ?? 0;
+      const sent = admit(reply, shadow, Math.min(room, MAX_ACTION_BYTES - FRAMING_BYTES));
+      room -= Buffer.byteLength(sent.action);
+      const { reward, terminated, truncated } = await episode.step(sent.action, { signal });
+      const { feedback, text: observation } = episode.observation;
+      steps.push({ phase, ...sent, reward, feedback, observation, terminated, truncated });
+      if (!episode.done) shadow = await shadow?.step(textAction(sent.action));
+    }
+
+    const { score, totalReward } = await episode.grade({ signal });
+    return {
+      task_id: taskId,
+      environment: task.environment,
+      split,
+      seed,
+      revision,
+      pack_digest: packDigest,
+      agent: agent.name,
+      model: agent.model,
+      prompt,
+      steps,
+      score,
+      total_reward: totalReward,
+      ...tokens,
+    };
+  } finally {
+    await episode.close();
+  }
+}
+
+/** Unparsable text is sent as it is: an environment takes it as it takes an empty action. */
+function admit(
+  { text, apiError }: Reply,
+  shadow: Episode | undefined,
+  room: number,
+): Pick<TrajectoryStep, "action" | "fallback" | "error"> {
+  if (apiError !== undefined) return { action: "", fallback: "api_error", error: apiError };
+  const bytes = Buffer.byteLength(text);
+  if (bytes > room) {
+    const error = `the reply is ${bytes} bytes; the limit is ${room}`;
+    return { action: "", fallback: "unparsable", error };
+  }
+  return shadow && shadow.problem.environment.parse(shadow.state, text) === undefined
+    ? { action: text, fallback: "unparsable", error: "the reply holds no action" }
+    : { action: text, fallback: null, error: null };
+}
+
+function phaseOf({ kind }: Observation): string | undefined {
+  return kind.case === "review" ? ReviewPhase[kind.value.phase]?.toLowerCase() : undefined;
+}

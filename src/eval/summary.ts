@@ -1,0 +1,126 @@
+import { type Estimate, estimate, mean } from "./estimate.js";
+import type { Trajectory, TrajectoryStep } from "./trajectory.js";
+
+/** What a summary needs of an episode, so that a long run keeps no text in memory. */
+export interface Tally {
+  readonly score: number;
+  readonly reward: number;
+  readonly steps: number;
+  readonly unparsable: number;
+  readonly apiErrors: number;
+  readonly promptTokens: number;
+  readonly completionTokens: number;
+}
+
+export interface TaskSummary {
+  readonly task_id: string;
+  readonly revision: number;
+  readonly episodes: number;
+  readonly score: Estimate;
+  readonly total_reward: Estimate;
+  readonly steps: number;
+  /** Steps that counted as an empty action, by cause. */
+  readonly fallbacks: { readonly unparsable: number; readonly api_error: number };
+  readonly episodes_with_api_errors: number;
+  /** Over the other episodes. Null if there are none. */
+  readonly score_without_api_errors: Estimate | null;
+  readonly prompt_tokens: number;
+  readonly completion_tokens: number;
+}
+
+/** What `codedrill eval --json` prints. */
+export interface Summary {
+  readonly agent: string;
+  readonly model: string | null;
+  readonly split: Trajectory["split"];
+  readonly tasks: readonly TaskSummary[];
+  /** The mean of the tasks' mean scores. */
+  readonly final_score: number;
+  readonly notes: readonly string[];
+}
+
+export function tally(played: Trajectory): Tally {
+  const count = (cause: TrajectoryStep["fallback"]) =>
+    played.steps.filter(({ fallback }) => fallback === cause).length;
+  return {
+    score: played.score,
+    reward: played.total_reward,
+    steps: played.steps.length,
+    unparsable: count("unparsable"),
+    apiErrors: count("api_error"),
+    promptTokens: played.prompt_tokens,
+    completionTokens: played.completion_tokens,
+  };
+}
+
+export function summariseTask(
+  task: { id: string; revision: number },
+  episodes: readonly Tally[],
+): TaskSummary {
+  const column = (field: keyof Tally) => episodes.map((episode) => episode[field]);
+  const total = (field: keyof Tally) => column(field).reduce((sum, value) => sum + value, 0);
+  const spared = episodes.filter(({ apiErrors }) => apiErrors === 0).map(({ score }) => score);
+  return {
+    task_id: task.id,
+    revision: task.revision,
+    episodes: episodes.length,
+    score: estimate(column("score")),
+    total_reward: estimate(column("reward")),
+    steps: mean(column("steps")),
+    fallbacks: { unparsable: total("unparsable"), api_error: total("apiErrors") },
+    episodes_with_api_errors: episodes.length - spared.length,
+    score_without_api_errors: spared.length > 0 ? estimate(spared) : null,
+    prompt_tokens: total("promptTokens"),
+    completion_tokens: total("completionTokens"),
+  };
+}
+
+export function formatSummary({ agent, model, split, tasks, final_score, notes }: Summary): string {
+  const ofModel = <T>(...cells: T[]) => (model === null ? [] : cells);
+  const heading = ["Task", "Episodes", "Score", "Reward", "Steps"];
+  const rows = tasks.map((task) => [
+    task.task_id,
+    String(task.episodes),
+    formatEstimate(task.score, 3),
+    formatEstimate(task.total_reward, 2),
+    task.steps.toFixed(1),
+    ...ofModel(
+      task.fallbacks.unparsable,
+      task.fallbacks.api_error,
+      task.prompt_tokens,
+      task.completion_tokens,
+    ).map(String),
+  ]);
+  return [
+    `${model ?? agent} on the ${split} split: means, with 95% confidence intervals`,
+    ...table([
+      [...heading, ...ofModel("Unparsable", "API errors", "Tokens in", "Tokens out")],
+      ...rows,
+    ]),
+    `Mean score over tasks: ${final_score.toFixed(3)}`,
+    ...tasks.filter((task) => task.episodes_with_api_errors > 0).map(formatOutage),
+    ...notes,
+  ].join("\n");
+}
+
+function formatOutage(task: TaskSummary): string {
+  const { task_id, episodes, episodes_with_api_errors, score_without_api_errors: rest } = task;
+  const verdict = rest
+    ? `the others score ${formatEstimate(rest, 3)}`
+    : "its score says nothing about the model";
+  return `${task_id}: API errors hit ${episodes_with_api_errors} of ${episodes} episodes; ${verdict}.`;
+}
+
+function formatEstimate({ mean, margin }: Estimate, digits: number): string {
+  return mean.toFixed(digits) + (margin === null ? "" : ` ± ${margin.toFixed(digits)}`);
+}
+
+/** The first column is set left, and the numbers right. */
+function table(rows: readonly string[][]): string[] {
+  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows.map((row) =>
+    row
+      .map((cell, at) => (at === 0 ? cell.padEnd(width(at)) : cell.padStart(width(at))))
+      .join("  "),
+  );
+}

@@ -1,0 +1,13 @@
+import { functionImporter } from "./function-import.js";
+import { functionsRow, humanEvalPackRow, humanEvalRow, mbppRow } from "./function-rows.js";
+import type { Importer } from "./importer.js";
+import { osvImporter } from "./osv.js";
+
+/** The values of `codedrill import --format`. */
+export const FORMATS = {
+  humanevalpack: functionImporter(humanEvalPackRow),
+  humaneval: functionImporter(humanEvalRow),
+  mbpp: functionImporter(mbppRow),
+  functions: functionImporter(functionsRow),
+  osv: osvImporter,
+} satisfies Record<string, Importer>;
