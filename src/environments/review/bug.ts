@@ -63,7 +63,10 @@ export async function runMutant(
 }
 
 function toBug(reference: Reference, { code, labels }: Mutant, outcomes: readonly Outcome[]): Bug {
-  const failing = differingCases(reference, outcomes);
+  // Calls after the one that was stopped never ran, so they are no evidence.
+  const failing = differingCases(reference, outcomes).filter(
+    (index) => outcomes[index - 1]?.kind !== "stopped",
+  );
   const crashing = failing.filter((index) => outcomes[index]?.kind !== "returned");
   return { reference, code, labels, outcomes, failing, crashing };
 }

@@ -70,7 +70,7 @@ export async function drawSnippet(
         runs++;
         const bug = await runMutant(sandbox, reference, mutant);
         const snippet = bug && (await stage(sandbox, bug, staging, random));
-        if (snippet) return snippet;
+        if (snippet) return { ...snippet, sources: source.sources };
       }
     }
   }

@@ -60,9 +60,7 @@ export function reviewEnvironment(
       const snippets = snippetsOf(state);
       const asked = state.questions.some(({ phase }) => phase === "detect") ? snippets : [];
       return {
-        sources: snippets.flatMap(({ reference: { source } }) =>
-          "sources" in source ? (source.sources as string[]) : source.id,
-        ),
+        sources: snippets.flatMap(({ sources }) => sources),
         labels: Object.fromEntries(
           asked.flatMap(({ labels, level }, index) => {
             const suffix = asked.length > 1 ? ` ${index + 1}` : "";

@@ -15,7 +15,7 @@ const SHOWN_EXAMPLES = 2;
  * Most bugs fail nearly all of a data set's tests, and can only be medium. So for such rows that
  * level is seldom sought: it is what remains.
  */
-const SEEK_MEDIUM = { dataSet: 0.05, own: 0.4 };
+const SEEK_MEDIUM = { dataSet: 0.15, own: 0.4 };
 /** Mutants to try for the wanted level, before any level will do. */
 const PATIENCE = 12;
 

@@ -20,6 +20,8 @@ export interface Snippet {
   readonly examples: Example[];
   readonly labels: readonly IssueLabel[];
   readonly level: Level;
+  /** Ids of the functions or templates behind it. */
+  readonly sources: readonly string[];
 }
 
 export interface Staging {
@@ -73,7 +75,7 @@ export async function stage(
   if (complete && (await accepts(sandbox, reference, hardCoded))) return undefined;
 
   const examples = shown.map(({ call, expected }) => create(ExampleSchema, { call, expected }));
-  return { reference, code, examples, labels, level };
+  return { reference, code, examples, labels, level, sources: [reference.source.id] };
 }
 
 /** Moves repeats of a result to the back: three examples that all give `[]` teach nothing. */

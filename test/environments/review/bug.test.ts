@@ -32,6 +32,18 @@ describe("injection", () => {
     expect(mutantsOf(define(body), label).map(({ code }) => code)).toContain(define(buggy));
   });
 
+  test.each<[IssueLabel, string, string]>([
+    ["wrong operator", "return a + 1", "* 1"],
+    ["off by one", "return len(a) == 3", "len(a) + 1"],
+    ["wrong variable", "return a - b", "a - a"],
+    ["wrong function", "return max(a) - min(a)", "max(a) - max(a)"],
+    ["excess logic", "if a == 0:\n    return b", "a and a == 0"],
+  ])("%s never turns %j into what nobody would write", (label, body, absurdity) => {
+    expect(mutantsOf(define(body), label).filter(({ code }) => code.includes(absurdity))).toEqual(
+      [],
+    );
+  });
+
   test("docstrings, annotations and error messages are left alone", () => {
     const code = 'def f(a: Literal[3]):\n    """0"""\n    raise ValueError(a + 1, "-")\n';
     expect(ISSUE_LABELS.flatMap((label) => mutantsOf(code, label))).toEqual([]);
@@ -50,7 +62,7 @@ describe("injection", () => {
 
 describe("evidence", () => {
   const code = define("while a > b:\n    a //= 2\nreturn min(a, 1)");
-  const calls = ["f(0, 1)", "f(3_000_000, 1)", "f(1, 0)"];
+  const calls = ["f(0, 1)", "f(3_000_000, 1)", "f(1, 0)", "f(0, 2)"];
 
   async function run(from: string, to: string) {
     const source = { id: "f", description: "", entryPoint: "f", code, calls };
@@ -58,7 +70,7 @@ describe("evidence", () => {
     return runMutant(sandbox, await runReference(sandbox, source), mutant);
   }
 
-  test("a loop that provably never ends is a hang", async () => {
+  test("a loop that provably never ends is a hang, and later calls are no evidence", async () => {
     expect(await run("a > b", "a >= b")).toMatchObject({ failing: [1, 2], crashing: [2] });
   });
 

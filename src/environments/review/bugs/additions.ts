@@ -67,7 +67,7 @@ export const extraCondition: Injector = {
   at: ["if_statement", "elif_clause", "if_clause", "while_statement"],
   changes(node) {
     const [test] = parts(node);
-    if (test?.type !== "comparison_operator") return [];
+    if (test?.type !== "comparison_operator" || /\b(?:0|None)$/.test(test.text)) return [];
     return parts(test)
       .filter((side) => side.type === "identifier" && side.text !== side.text.toUpperCase())
       .map((side) => rewrite(test, `${side.text} and ${test.text}`));

@@ -148,8 +148,12 @@ export const otherFunction: Injector = {
     const name = readCall(node)?.name;
     if (!name) return [];
     const called = name.text;
+    // `max(x) - max(x)` is not a mistake that people make.
+    const beside = parts(node.parent).map((part) => part.text);
     return CONFUSED.flatMap(([one, other]) =>
-      one === called && other ? rewrite(name, other) : [],
+      one === called && other && !beside.includes(node.text.replace(one, other))
+        ? rewrite(name, other)
+        : [],
     );
   },
 };
