@@ -19,17 +19,32 @@ interface Outcome {
   readonly feedback: string;
   /** What the console prints, where that is more than the feedback. */
   readonly output?: string;
-  readonly changes?: Partial<Pick<AuditState, "listed" | "unread" | "flags" | "submitted">>;
+  /** Each of these is absent if it stays as it was. */
+  readonly listed?: AuditState["listed"];
+  readonly unread?: AuditState["unread"];
+  readonly flags?: AuditState["flags"];
+  readonly submitted?: boolean;
 }
 
 export function step(state: AuditState, action: AuditAction | undefined): Transition<AuditState> {
-  const { reward, feedback, output = feedback, changes } = run(state, action);
-  const next = { ...state, steps: state.steps + 1, output, ...changes };
+  const outcome = run(state, action);
+  const { reward, feedback } = outcome;
+  // Field by field: spreading the two objects costs more than all the rest of a step.
+  const next = {
+    problem: state.problem,
+    steps: state.steps + 1,
+    output: outcome.output ?? feedback,
+    listed: outcome.listed ?? state.listed,
+    unread: outcome.unread ?? state.unread,
+    flags: outcome.flags ?? state.flags,
+    submitted: outcome.submitted ?? state.submitted,
+  };
   return { state: next, reward, terminated: next.submitted, feedback };
 }
 
 export function settle(state: AuditState): Settlement {
-  return { ...scoreReport(state), owed: state.submitted ? [] : [submit(state).reward] };
+  const { score, criteria } = scoreReport(state);
+  return { score, criteria, owed: state.submitted ? [] : [submit(state).reward] };
 }
 
 function run(state: AuditState, action: AuditAction | undefined): Outcome {
@@ -58,24 +73,26 @@ function list(state: AuditState, path: string): Outcome {
   const { tree } = state.problem;
   const paths = tree.list(path);
   if (paths.length === 0) return missing(state, path);
+  const whole = paths === tree.paths;
   const known = (each: string) => paths.includes(each) || state.listed.includes(each);
   return {
     reward: 0,
     feedback: `Listed ${count(paths.length, "file")}.`,
-    output: paths.join("\n"),
-    changes: { listed: paths === tree.paths ? paths : tree.paths.filter(known) },
+    output: whole ? tree.listing : paths.join("\n"),
+    listed: whole ? paths : tree.paths.filter(known),
   };
 }
 
 function read(state: AuditState, path: string): Outcome {
   const file = state.problem.tree.file(path);
   if (!file) return missing(state, path);
+  const { numbered } = file;
   const paid = state.unread.includes(file.path);
   return {
     reward: paid ? FIRST_RELEVANT_READ : 0,
-    feedback: `${file.path} has ${count(file.lines.length, "line")}.`,
-    output: file.numbered || undefined,
-    changes: paid ? { unread: state.unread.filter((each) => each !== file.path) } : undefined,
+    feedback: `${file.path} has ${count(file.lineCount, "line")}.`,
+    output: numbered || undefined,
+    unread: paid ? state.unread.filter((each) => each !== file.path) : undefined,
   };
 }
 
@@ -98,21 +115,24 @@ function flag(state: AuditState, action: AuditAction): Outcome {
   }
   const file = problem.tree.file(action.path);
   if (!file) return missing(state, action.path);
-  const { path, lines } = file;
+  const { path, lineCount } = file;
   const { line } = action;
-  if (lines[line - 1] === undefined) {
-    const has = `${path} has ${count(lines.length, "line")}, counted from 1`;
+  if (line < 1 || line > lineCount) {
+    const has = `${path} has ${count(lineCount, "line")}, counted from 1`;
     return invalid(`cannot flag line ${line}: ${has}`);
   }
-  const category = snakeCase(action.category);
+  const { categories } = problem.task;
+  const category = categories.includes(action.category)
+    ? action.category
+    : snakeCase(action.category);
   const finding = findingAt(state, { path, line }, category);
-  const named = problem.task.categories.includes(category)
+  const named = categories.includes(category)
     ? `as ${category}`
     : "without one of the listed categories";
   return {
     reward: finding && !isFlagged(flags, finding) ? REAL_FINDING : 0,
     feedback: `Flag ${flags.length + 1} of ${MAX_FLAGS} recorded: ${path}:${line} ${named}.`,
-    changes: { flags: [...flags, { path, line, category, finding }] },
+    flags: [...flags, { path, line, category, finding }],
   };
 }
 
@@ -120,7 +140,7 @@ function submit({ flags }: AuditState): Outcome {
   return {
     reward: hasFalseFlag(flags) ? FALSE_REPORT : 0,
     feedback: `Report submitted with ${count(flags.length, "flag")}.`,
-    changes: { submitted: true },
+    submitted: true,
   };
 }
 

@@ -1,4 +1,3 @@
-import { create } from "@bufbuild/protobuf";
 import { AuditObservationSchema } from "../../../gen/codedrill/v1/audit_pb.js";
 import type { Environment } from "../../core/environment.js";
 import { Code, CodedrillError, quote } from "../../core/errors.js";
@@ -25,12 +24,13 @@ export function auditEnvironment(packs: readonly Pack[] = []): Environment<Audit
     },
     step,
     settle,
-    observe: ({ problem, output, listed }) =>
-      create(AuditObservationSchema, {
-        output,
-        files: [...listed],
-        categories: [...problem.task.categories],
-      }),
+    // The lists are shared, not copied: nothing changes an observation.
+    observe: ({ problem, output, listed }) => ({
+      $typeName: AuditObservationSchema.typeName,
+      output,
+      files: listed as string[],
+      categories: problem.task.categories as string[],
+    }),
     prompt,
     update,
     parse: (_state, text) => parseAction(text),

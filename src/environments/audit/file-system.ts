@@ -6,13 +6,20 @@ const MAX_MATCH_LENGTH = 200;
 
 /** A path as people type it, in the tree's own form. The root is "". */
 export function normalizePath(typed: string): string {
+  if (typed === "") return "";
   const relative = typed.trim().replaceAll("\\", "/").replace(/^\/+/, "");
   return posix.normalize(relative).replace(/^\.\/?$|\/$/, "");
 }
 
-/** One file. Episodes on a problem share it, so each view of it is made once, when first needed. */
+/** What stands before each line of a listing. */
+const margins: string[] = [];
+
+/**
+ * One file. Episodes on a problem share it, so its listing and its lower case are made once, when
+ * first needed. Each is one flat string: a cached problem holds three times its text at most.
+ */
 export class SourceFile {
-  #lines: readonly string[] | undefined;
+  #lineCount: number | undefined;
   #numbered: string | undefined;
   #lowerCase: string | undefined;
 
@@ -22,14 +29,23 @@ export class SourceFile {
   ) {}
 
   get lines(): readonly string[] {
-    this.#lines ??= this.text === "" ? [] : this.text.replace(/\n$/, "").split("\n");
-    return this.#lines;
+    const lines = this.text.split("\n");
+    if (lines.at(-1) === "") lines.pop();
+    return lines;
+  }
+
+  get lineCount(): number {
+    this.#lineCount ??= this.lines.length;
+    return this.#lineCount;
   }
 
   get numbered(): string {
-    this.#numbered ??= this.lines
-      .map((line, index) => `${String(index + 1).padStart(3)}| ${line}`)
-      .join("\n");
+    if (this.#numbered === undefined) {
+      const { lines } = this;
+      while (margins.length < lines.length) margins.push(`${margins.length + 1}| `.padStart(5));
+      this.#numbered = lines.map((line, index) => margins[index] + line).join("\n");
+      this.#lineCount = lines.length;
+    }
     return this.#numbered;
   }
 
@@ -57,11 +73,18 @@ export class FileSystem {
   /** Sorted, so that the order in which files were generated gives nothing away. */
   readonly paths: readonly string[];
   readonly #files = new Map<string, SourceFile>();
+  #listing: string | undefined;
 
   constructor(texts: ReadonlyMap<string, string>) {
     this.paths = [...texts.keys()].sort();
     for (const path of this.paths)
       this.#files.set(path, new SourceFile(path, texts.get(path) ?? ""));
+  }
+
+  /** Every path, one to a line. */
+  get listing(): string {
+    this.#listing ??= this.paths.join("\n");
+    return this.#listing;
   }
 
   get files(): Iterable<SourceFile> {
@@ -87,8 +110,10 @@ export class FileSystem {
     for (const file of this.files) {
       const found = file.find(query);
       total += found.length;
+      if (found.length === 0 || shown.length === MAX_MATCHES) continue;
+      const { lines } = file;
       for (const line of found.slice(0, MAX_MATCHES - shown.length)) {
-        const text = file.lines[line - 1]?.trim() ?? "";
+        const text = lines[line - 1]?.trim() ?? "";
         const cut = text.length > MAX_MATCH_LENGTH ? `${text.slice(0, MAX_MATCH_LENGTH)}…` : text;
         shown.push(`${file.path}:${line}: ${cut}`);
       }

@@ -11,7 +11,7 @@ const MISNAMED_CREDIT = 0.5;
 export const MAX_FLAGS = 5;
 
 export function isAt(site: Site, { path, line }: Location): boolean {
-  return site.locations.some((location) => location.path === path && location.line === line);
+  return site.locations.some((location) => location.line === line && location.path === path);
 }
 
 export function isFlagged(flags: readonly Flag[], finding: Site): boolean {
@@ -29,6 +29,7 @@ export function findingAt(
   category: string,
 ): Site | undefined {
   const here = problem.findings.filter((finding) => isAt(finding, location));
+  if (here.length <= 1) return here[0];
   const open = here.filter((finding) => !isFlagged(flags, finding));
   return open.find((finding) => accepts(finding, category)) ?? open[0] ?? here[0];
 }
