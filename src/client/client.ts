@@ -106,7 +106,8 @@ export class Client {
     seeds: Iterable<number>,
     options?: Omit<ResetOptions, "seed">,
   ): Promise<Episode[]> {
-    return settleBatch([...seeds].map((seed) => this.reset(taskId, { ...options, seed })));
+    const shared = { ...options, signal: options?.signal };
+    return settleBatch([...seeds].map((seed) => this.reset(taskId, { ...shared, seed })));
   }
 
   /** One step in each episode. If any fails, a `BatchError` holds the others' results. */
@@ -133,7 +134,7 @@ export class Client {
       items.map((item) =>
         item instanceof Episode
           ? item.grade(options)
-          : this.grade(item.taskId, { ...item, ...options }),
+          : this.grade(item.taskId, { ...item, signal: options?.signal }),
       ),
     );
   }
