@@ -29,7 +29,8 @@ export function plainClient(
   const client = new Client(`${ca ? "localhost" : "127.0.0.1"}:${port}`, credentials, {
     "grpc.use_local_subchannel_pool": 1,
   });
-  onTestFinished(() => grpc.closeClient(client));
+  // The contract's own Close shadows the method that closes a client.
+  onTestFinished(() => grpc.Client.prototype.close.call(client));
   return client;
 }
 
