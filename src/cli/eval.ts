@@ -3,12 +3,14 @@ import { Client } from "../client/client.js";
 import { Catalog } from "../core/catalog.js";
 import { type Agent, oracleAgent, randomAgent } from "../eval/agent.js";
 import { DEFAULT_EPISODES, evaluate } from "../eval/evaluate.js";
+import { jsonLine } from "../eval/json-line.js";
 import type { Sampling } from "../eval/llm-agent.js";
-import { LOG_FORMATS, oneLine } from "../eval/log-formats.js";
+import { LOG_FORMATS } from "../eval/log-formats.js";
 import { formatSummary } from "../eval/summary.js";
 import type { Trajectory } from "../eval/trajectory.js";
 import { startServer } from "../server/server.js";
 import { type HostingOptions, loadEnvironments, withHostingOptions } from "./hosting.js";
+import { between, flag, list } from "./options.js";
 import { progress } from "./progress.js";
 
 const MAX_EPISODES = 1_000_000;
@@ -39,43 +41,45 @@ interface EvalOptions extends HostingOptions, Sampling {
 
 export const evalCommand = withHostingOptions(new Command("eval"))
   .description("play episodes with an agent, and report its scores")
-  .option("--task <id>", "a task to play; repeatable (default: all)", (id, ids: string[] = []) => [
-    ...ids,
-    id,
-  ])
+  .option("--task <id>", "a task to play; repeatable (default: all)", list)
   .addOption(new Option("--agent <agent>", "who plays").choices(Object.keys(AGENTS)).default("llm"))
   .option(
     "--episodes <n>",
     `for each task (default: ${DEFAULT_EPISODES}, or each row of a pack)`,
-    countUpTo(MAX_EPISODES),
+    between(1, MAX_EPISODES),
   )
   .addOption(
     new Option("--split <split>", "the problems to play")
       .choices(["test", "train"])
       .default("test"),
   )
-  .option("--concurrency <n>", "episodes at once", countUpTo(MAX_CONCURRENCY), 8)
+  .option("--concurrency <n>", "episodes at once", between(1, MAX_CONCURRENCY), 8)
   .addOption(
     new Option("--url <url>", "a running server, in place of an embedded one").env("ENV_URL"),
   )
-  .addOption(new Option("--token <token>", "that server's token").env("CODEDRILL_TOKEN"))
+  .addOption(flag("--token <token>", "that server's token"))
   .option(
     "--temperature <t>",
     "the model's temperature (default: the endpoint's)",
     parseTemperature,
   )
-  .option("--max-tokens <n>", "the longest reply (default: the endpoint's)", countUpTo(2 ** 31 - 1))
+  .option(
+    "--max-tokens <n>",
+    "the longest reply (default: the endpoint's)",
+    between(1, 2 ** 31 - 1),
+  )
   .option("--out <file>", "append trajectories to this file, and resume from it")
   .addOption(
     new Option("--log-format <format>", "print each episode").choices(Object.keys(LOG_FORMATS)),
   )
   .option("--json", "print the summary as JSON")
   .action(async (options: EvalOptions) => {
-    const agent = await AGENTS[options.agent](options);
+    const agent = warnOfOutage(await AGENTS[options.agent](options));
     const { environments, close } = await loadEnvironments(options);
     try {
-      const catalog = new Catalog(environments);
       const server = options.url ? undefined : await startServer({ environments, port: 0 });
+      // One catalog serves both sides where it can, so that each problem is made once.
+      const catalog = server?.service.catalog ?? new Catalog(environments);
       try {
         await report(agent, catalog, server?.url ?? options.url ?? "", options);
       } finally {
@@ -92,13 +96,7 @@ async function report(agent: Agent, catalog: Catalog, url: string, options: Eval
   // Standard output holds one format, for a script to read; whatever else goes to standard error.
   const log = json ? console.error : console.log;
   const showProgress = progress("episodes");
-  let warned = false;
   const onEpisode = (played: Trajectory, done: number, total: number) => {
-    const outage = played.steps.find(({ fallback }) => fallback === "api_error")?.error;
-    if (outage && !warned) {
-      console.error(`warning: API errors count as empty actions; the first was ${oneLine(outage)}`);
-      warned = true;
-    }
     if (logFormat) log(LOG_FORMATS[logFormat](played).join("\n"));
     // A count redrawn in place would run into the log's lines.
     if (!(logFormat && process.stderr.isTTY)) showProgress(done, total);
@@ -111,11 +109,20 @@ async function report(agent: Agent, catalog: Catalog, url: string, options: Eval
   else (logFormat === "openenv" ? console.error : console.log)(formatSummary(summary));
 }
 
-function countUpTo(limit: number): (text: string) => number {
-  return (text) => {
-    const count = Number(text);
-    if (Number.isInteger(count) && count >= 1 && count <= limit) return count;
-    throw new InvalidArgumentError(`It must be a whole number from 1 to ${limit}.`);
+/** Warns at the first failed request: with retries, an episode of them takes minutes to end. */
+function warnOfOutage(agent: Agent): Agent {
+  let warned = false;
+  return {
+    ...agent,
+    async reply(turn) {
+      const reply = await agent.reply(turn);
+      if (reply.apiError !== undefined && !warned) {
+        const first = jsonLine(reply.apiError);
+        console.error(`warning: API errors count as empty actions; the first was ${first}`);
+        warned = true;
+      }
+      return reply;
+    },
   };
 }
 

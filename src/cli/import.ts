@@ -1,7 +1,9 @@
-import { access, constants } from "node:fs/promises";
+import { access, constants, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { Code, CodedrillError } from "../core/errors.js";
+import type { Environment } from "../core/environment.js";
+import { Code, CodedrillError, quote } from "../core/errors.js";
+import { builtInEnvironments } from "../environments/registry.js";
 import { FORMATS } from "../packs/formats.js";
 import { packName, writePack } from "../packs/pack-file.js";
 import { SandboxPool } from "../python/sandbox/pool.js";
@@ -26,20 +28,21 @@ export const importCommand = new Command("import")
   .requiredOption("--out <pack>", "the pack to write")
   .option("--test-fraction <share>", "the share of sources to hold out", parseFraction, 0)
   .action(async (files: string[], { format, name, out, testFraction }: ImportOptions) => {
-    if (files.some((file) => resolve(file) === resolve(out))) {
-      throw new CodedrillError(Code.InvalidArgument, `--out would overwrite the input ${out}`);
-    }
     // Fail now, not after every row has been run.
-    await access(dirname(out), constants.W_OK);
+    await checkOutput(out, files);
     const sandbox = new SandboxPool();
+    checkNameIsFree(name, builtInEnvironments(sandbox));
     const request = { files, name, testFraction, sandbox, progress };
     const { pack, dropped, notes } = await FORMATS[format](request).finally(() => sandbox.close());
 
-    for (const { id, reason } of dropped) console.log(`dropped ${id}: ${reason}`);
+    for (const { id, reason } of dropped) {
+      console.log(`dropped ${/[\p{C}\p{Zl}\p{Zp}]/u.test(id) ? quote(id) : id}: ${reason}`);
+    }
     const { train, test } = pack;
     const kept = train.length + test.length;
     if (train.length === 0) {
-      const cause = kept > 0 ? "every row is held out; lower --test-fraction" : "no row is usable";
+      const unusable = dropped.length > 0 ? "no row is usable" : "the input holds no row";
+      const cause = kept > 0 ? "every row is held out; lower --test-fraction" : unusable;
       throw new CodedrillError(Code.InvalidArgument, `nothing was written: ${cause}`);
     }
     await writePack(out, pack);
@@ -51,6 +54,26 @@ export const importCommand = new Command("import")
     );
     for (const note of notes) console.log(note);
   });
+
+async function checkOutput(out: string, files: readonly string[]): Promise<void> {
+  if (files.some((file) => resolve(file) === resolve(out))) {
+    throw new CodedrillError(Code.InvalidArgument, `--out would overwrite the input ${out}`);
+  }
+  if ((await stat(out).catch(() => undefined))?.isFile() === false) {
+    throw new CodedrillError(Code.InvalidArgument, `--out ${out} is not a file; name the pack`);
+  }
+  await access(dirname(out), constants.W_OK);
+}
+
+function checkNameIsFree(name: string, environments: readonly Environment[]): void {
+  const taken = environments
+    .flatMap(({ tasks }) => tasks)
+    .find(({ id }) => id.endsWith(`/${name}`));
+  if (taken) {
+    const message = `the name "${name}" belongs to the built-in task ${taken.id}; choose another --name`;
+    throw new CodedrillError(Code.InvalidArgument, message);
+  }
+}
 
 function parseName(text: string): string {
   const { error } = packName.safeParse(text);

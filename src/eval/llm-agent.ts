@@ -63,7 +63,7 @@ export function llmAgent(variables: NodeJS.ProcessEnv, sampling: Sampling = {}):
         };
       } catch (error) {
         turn.signal.throwIfAborted();
-        const said = hide(CodedrillError.from(error).message).slice(0, MAX_ERROR_LENGTH);
+        const said = hide(describe(error)).slice(0, MAX_ERROR_LENGTH);
         if (error instanceof OpenAI.APIError && (error.status === 401 || error.status === 403)) {
           const fault = key
             ? `rejected the key in ${keyName}`
@@ -76,6 +76,15 @@ export function llmAgent(variables: NodeJS.ProcessEnv, sampling: Sampling = {}):
   };
 }
 
+/** The SDK says only "Connection error.", and leaves the system's reason among the causes. */
+function describe(error: unknown): string {
+  const { message } = CodedrillError.from(error);
+  for (let cause = error; cause instanceof Error; cause = cause.cause) {
+    if (cause !== error && "code" in cause) return `${message} (${cause.code}; check API_BASE_URL)`;
+  }
+  return message;
+}
+
 function readSettings(variables: NodeJS.ProcessEnv) {
   const read = (name: string) => variables[name]?.trim() ?? "";
   const refuse = (message: string) => new CodedrillError(Code.InvalidArgument, message);
@@ -86,6 +95,8 @@ function readSettings(variables: NodeJS.ProcessEnv) {
     const example = "an OpenAI-compatible endpoint, such as http://localhost:8000/v1";
     throw refuse(`API_BASE_URL ${fault}; set it to ${example}, or use --agent oracle or random`);
   }
+  const { username, password } = new URL(baseURL);
+  if (username || password) throw refuse("API_BASE_URL holds a password; put the key in API_KEY");
   if (!model) throw refuse("MODEL_NAME is not set; set it to a model that API_BASE_URL serves");
   if (/[^ -~]/.test(read(keyName))) throw refuse(`${keyName} holds a character that no key has`);
   return { baseURL, model, keyName, key: read(keyName) };

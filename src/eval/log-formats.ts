@@ -1,3 +1,4 @@
+import { jsonLine } from "./json-line.js";
 import type { Trajectory } from "./trajectory.js";
 
 /** The score from which an episode counts as a success. */
@@ -11,10 +12,10 @@ export const LOG_FORMATS = {
       total += step.reward;
       return [
         `Step ${index + 1}: ${step.phase}`,
-        `  Response: ${oneLine(step.action)}`,
-        ...(step.error === null ? [] : [`  Fallback: ${oneLine(step.error)}`]),
+        `  Response: ${jsonLine(step.action)}`,
+        ...(step.error === null ? [] : [`  Fallback: ${jsonLine(step.error)}`]),
         `  Reward: ${formatReward(step.reward)}`,
-        `  Feedback: ${oneLine(step.feedback)}`,
+        `  Feedback: ${jsonLine(step.feedback)}`,
         `  Total: ${formatReward(total)}`,
       ];
     });
@@ -33,21 +34,13 @@ export const LOG_FORMATS = {
       `[START] task=${task_id} env=${environment} model=${model ?? agent}`,
       ...steps.map(({ action, error }, index) => {
         const done = index === steps.length - 1;
-        const outcome = `reward=${rewards[index]} done=${done} error=${error && oneLine(error)}`;
-        return `[STEP] step=${index + 1} action=${oneLine(action)} ${outcome}`;
+        const outcome = `reward=${rewards[index]} done=${done} error=${error && jsonLine(error)}`;
+        return `[STEP] step=${index + 1} action=${jsonLine(action)} ${outcome}`;
       }),
       `[END] task=${task_id} success=${score >= SUCCESS_SCORE} steps=${steps.length} score=${score.toFixed(3)} rewards=${rewards.join(",")}`,
     ];
   },
 };
-
-/** A JSON string that can neither start a line of its own nor drive a terminal. */
-export function oneLine(text: string): string {
-  return JSON.stringify(text).replace(
-    /[\p{Cc}\p{Zl}\p{Zp}]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
 
 function formatReward(reward: number): string {
   return reward.toFixed(2).replace("-0.00", "0.00");

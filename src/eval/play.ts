@@ -2,10 +2,10 @@ import type { Observation, Task } from "../../gen/codedrill/v1/environment_pb.js
 import { ReviewPhase } from "../../gen/codedrill/v1/review_pb.js";
 import type { Client } from "../client/client.js";
 import type { Catalog } from "../core/catalog.js";
-import type { Episode } from "../core/episode.js";
 import { MAX_ACTION_BYTES, MAX_HISTORY_BYTES } from "../core/limits.js";
 import { Random } from "../core/random.js";
-import type { Agent, Reply } from "./agent.js";
+import type { Agent } from "./agent.js";
+import { admit } from "./fallback.js";
 import { SPLITS, taskMismatch, textAction } from "./replay.js";
 import type { Trajectory, TrajectoryStep } from "./trajectory.js";
 
@@ -76,23 +76,6 @@ export async function playEpisode(
   } finally {
     await episode.close();
   }
-}
-
-/** Unparsable text is sent as it is: an environment takes it as it takes an empty action. */
-function admit(
-  { text, apiError }: Reply,
-  shadow: Episode | undefined,
-  room: number,
-): Pick<TrajectoryStep, "action" | "fallback" | "error"> {
-  if (apiError !== undefined) return { action: "", fallback: "api_error", error: apiError };
-  const bytes = Buffer.byteLength(text);
-  if (bytes > room) {
-    const error = `the reply is ${bytes} bytes; the limit is ${room}`;
-    return { action: "", fallback: "unparsable", error };
-  }
-  return shadow && shadow.problem.environment.parse(shadow.state, text) === undefined
-    ? { action: text, fallback: "unparsable", error: "the reply holds no action" }
-    : { action: text, fallback: null, error: null };
 }
 
 function phaseOf({ kind }: Observation): string | undefined {

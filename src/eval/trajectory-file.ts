@@ -1,31 +1,39 @@
 import { appendFileSync, createReadStream } from "node:fs";
 import { appendFile, stat, truncate } from "node:fs/promises";
-import { createInterface } from "node:readline";
+import { Code, CodedrillError } from "../core/errors.js";
+import { checkLimit } from "../core/limits.js";
 import { formatTrajectory, readTrajectories, type Trajectory } from "./trajectory.js";
 
+/** Far more than an episode's text, so only another kind of file has such a line. */
+const MAX_LINE_BYTES = 128 * 1024 * 1024;
+
+/** How a file ends, once all its lines have been read. */
+interface Tail {
+  /** The offset in bytes of the last line that is not blank. */
+  start: number;
+  /** Whether the file is empty, or ends with a line break. */
+  ended: boolean;
+}
+
 /** Streams a file's trajectories, so that its size is no limit. */
-export async function* storedTrajectories(path: string, onTorn: (place: string) => void) {
-  const input = createReadStream(path);
-  try {
-    yield* readTrajectories(path, createInterface({ input, crlfDelay: Infinity }), onTorn);
-  } finally {
-    input.destroy();
-  }
+export function storedTrajectories(
+  path: string,
+  onTorn: (place: string) => void,
+  tail: Tail = { start: 0, ended: true },
+) {
+  return readTrajectories(path, linesOf(path, tail), onTorn);
 }
 
 /** Yields what a file holds already, then leaves it ready for `appendTrajectory`. */
 export async function* resumeFile(path: string): AsyncGenerator<Trajectory> {
   await appendFile(path, "");
-  let torn = false;
-  const noteTorn = () => {
-    torn = true;
-  };
-  for await (const { trajectory } of storedTrajectories(path, noteTorn)) yield trajectory;
-
-  const { size } = await stat(path);
-  const { start, ended } = await lastLine(path);
-  if (torn) await truncate(path, start);
-  else if (size > 0 && !ended) await appendFile(path, "\n");
+  const tail = { start: 0, ended: true };
+  const torn: string[] = [];
+  for await (const stored of storedTrajectories(path, (place) => torn.push(place), tail)) {
+    yield stored.trajectory;
+  }
+  if (torn.length > 0) await truncate(path, tail.start);
+  else if (!tail.ended) await appendFile(path, "\n");
 }
 
 /** Synchronous, so that the lines of concurrent episodes never interleave. */
@@ -33,16 +41,26 @@ export function appendTrajectory(path: string, trajectory: Trajectory): void {
   appendFileSync(path, formatTrajectory(trajectory));
 }
 
-/** The offset in bytes of the last line that is not blank, and whether a line break follows it. */
-async function lastLine(path: string): Promise<{ start: number; ended: boolean }> {
-  let [offset, lineStart, start] = [0, 0, 0];
-  // In Latin-1 a character is a byte, even where the cut fell inside a UTF-8 sequence.
+/** Not `readline`, which gives no offsets, and in later Nodes breaks a line at U+2028. */
+async function* linesOf(path: string, tail: Tail): AsyncGenerator<string> {
+  if (!(await stat(path)).isFile()) {
+    throw new CodedrillError(Code.InvalidArgument, `${path} is not a file; name a .jsonl file`);
+  }
+  let [offset, bytes] = [0, ""];
+  const takeLine = () => {
+    const line = Buffer.from(bytes, "latin1").toString();
+    if (line.trim()) tail.start = offset;
+    tail.ended = line.endsWith("\n");
+    [offset, bytes] = [offset + bytes.length, ""];
+    return line;
+  };
+  // In Latin-1 a character is a byte, even where a chunk ends inside a UTF-8 sequence.
   for await (const chunk of createReadStream(path, "latin1") as AsyncIterable<string>) {
     for (const piece of chunk.split(/(?<=\n)/)) {
-      if (/[^ \t\r\n]/.test(piece)) start = lineStart;
-      offset += piece.length;
-      if (piece.endsWith("\n")) lineStart = offset;
+      bytes += piece;
+      checkLimit(`the length in bytes of a line of ${path}`, bytes.length, MAX_LINE_BYTES);
+      if (piece.endsWith("\n")) yield takeLine();
     }
   }
-  return { start, ended: lineStart === offset };
+  if (bytes) yield takeLine();
 }

@@ -1,6 +1,7 @@
 // No Node imports here: a browser reads trajectories too.
 import { z } from "zod";
 import { Code, CodedrillError } from "../core/errors.js";
+import { jsonLine } from "./json-line.js";
 
 const FORMAT = "codedrill-trajectory";
 const VERSION = 1;
@@ -48,7 +49,7 @@ export type TrajectoryStep = z.infer<typeof step>;
 
 /** One line of JSON, with its line break. */
 export function formatTrajectory(played: Trajectory): string {
-  return `${JSON.stringify({ format: FORMAT, version: VERSION, ...played })}\n`;
+  return `${jsonLine({ format: FORMAT, version: VERSION, ...played })}\n`;
 }
 
 /**
@@ -66,18 +67,29 @@ export async function* readTrajectories(
     const place = `${name}, line ${++number}`;
     const line = untrimmed.trim();
     if (!line) continue;
-    if (torn) throw refusal(`${torn} is cut short, and is not the last line; delete it`);
+    if (torn) {
+      throw refusal(
+        `${torn} is not whole JSON, and more lines follow; write one trajectory a line`,
+      );
+    }
     const value = parseJson(line);
-    if (value === undefined && OPENING.startsWith(line.slice(0, OPENING.length))) torn = place;
+    if (value === undefined && isTorn(line)) torn = place;
     else yield { place, trajectory: validate(place, value) };
   }
   if (torn) onTorn(torn);
 }
 
+/** A line that opens twice holds whole trajectories, which must not be thrown away with it. */
+function isTorn(line: string): boolean {
+  return OPENING.startsWith(line.slice(0, OPENING.length)) && !line.includes(OPENING, 1);
+}
+
 function validate(place: string, value: unknown): Trajectory {
   const version = header.safeParse(value).data?.version;
   if (version === undefined) {
-    throw refusal(`${place} is not a trajectory, as "codedrill eval --out" writes them`);
+    throw refusal(
+      `${place} is not a trajectory; "codedrill eval --out" writes one a line, in UTF-8`,
+    );
   }
   if (version > VERSION) {
     const reads = `this codedrill reads up to version ${VERSION}; upgrade codedrill`;

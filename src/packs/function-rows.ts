@@ -102,7 +102,7 @@ export const mbppRow: RowSchema = z
   .transform((row) => {
     const asserts = [...row.test_list, ...(row.challenge_test_list ?? [])];
     const tested = functionUnderTest(row.code, asserts.join("\n"));
-    const setUp = [...(row.test_imports ?? []), row.test_setup_code ?? ""];
+    const setUp = [row.test_imports ?? [], row.test_setup_code ?? []].flat();
     const body = asserts.map((line) => `    ${line.trim()}`);
     return {
       id: row.task_id,

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { Code, CodedrillError } from "../core/errors.js";
 import { ECOSYSTEMS } from "../environments/audit/dependencies/versions.js";
 import type { Pack } from "../environments/pack.js";
+import { checkFileSize, isGzipped, readText } from "./rows.js";
 
 const FORMAT = "codedrill-pack";
 const VERSION = 1;
@@ -14,7 +15,7 @@ export const packName = z
   .string()
   .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be 1 to 64 lower-case letters, digits, _ or -");
 
-const functionRow = z.object({
+const functionRow = z.strictObject({
   id: z.string().min(1),
   description: z.string(),
   entryPoint: z.string().min(1),
@@ -25,7 +26,7 @@ const functionRow = z.object({
   issues: z.array(z.string()).exactOptional(),
 });
 
-const advisoryRow = z.object({
+const advisoryRow = z.strictObject({
   id: z.string().min(1),
   ecosystem: z.enum(ECOSYSTEMS),
   package: z.string().min(1),
@@ -46,7 +47,7 @@ type WithoutDigest<P> = P extends Pack ? Omit<P, "digest"> : never;
 export type PackContent = WithoutDigest<Pack>;
 
 export async function readPack(path: string): Promise<Pack> {
-  const file = header.safeParse(parseJson(new TextDecoder().decode(await readFile(path))));
+  const file = header.safeParse(parseJson(await readText(path)));
   if (!file.success) {
     throw refusal(path, 'is not a pack, or is cut short; make one with "codedrill import"');
   }
@@ -56,7 +57,7 @@ export async function readPack(path: string): Promise<Pack> {
     throw refusal(path, `is a pack of format version ${version}, and ${reads}`);
   }
   const pack = validate(path, file.data);
-  if (digest !== digestOf(file.data)) {
+  if (digest !== digestOf(pack)) {
     throw refusal(
       path,
       "was changed after it was imported, so its rows are unchecked; import it again",
@@ -70,7 +71,9 @@ export async function writePack(path: string, pack: PackContent): Promise<Pack> 
   const valid = validate(path, pack);
   const digest = digestOf(valid);
   const file = { format: FORMAT, version: VERSION, digest, ...valid };
-  await writeFileAtomic(path, `${JSON.stringify(file, null, 1)}\n`);
+  const bytes = Buffer.from(`${JSON.stringify(file, null, 1)}\n`);
+  checkFileSize(path, bytes.length);
+  await writeFileAtomic(path, isGzipped(path) ? gzipSync(bytes) : bytes);
   return { ...valid, digest };
 }
 
@@ -90,10 +93,14 @@ function validate(path: string, pack: unknown): PackContent {
   throw refusal(path, `is not a valid pack: ${issue?.path.join(".")}: ${issue?.message}`);
 }
 
-/** Of the values as stored, so that neither layout nor a later schema changes it. */
-function digestOf({ kind, name, train, test }: Record<string, unknown>): string {
+/** Part of the format: of compact JSON with sorted keys, so that no change of layout alters it. */
+function digestOf({ kind, name, train, test }: PackContent): string {
+  const sortKeys = (_: string, value: unknown) =>
+    value instanceof Object && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
   return createHash("sha256")
-    .update(JSON.stringify([kind, name, train, test]))
+    .update(JSON.stringify([kind, name, train, test], sortKeys))
     .digest("hex");
 }
 

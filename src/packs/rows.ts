@@ -44,9 +44,9 @@ export async function readText(path: string): Promise<string> {
   if (file.isDirectory()) {
     throw new CodedrillError(Code.InvalidArgument, `${path} is a folder; name the files in it`);
   }
-  checkLimit(`the size of ${path} in bytes`, file.size, MAX_FILE_BYTES);
+  checkFileSize(path, file.size);
   const stored = await readFile(path);
-  const bytes = /\.gz$/i.test(path)
+  const bytes = isGzipped(path)
     ? attempt(`${path} is not gzip of at most ${MAX_FILE_BYTES} bytes`, () =>
         gunzipSync(stored, { maxOutputLength: MAX_FILE_BYTES }),
       )
@@ -54,6 +54,14 @@ export async function readText(path: string): Promise<string> {
   return attempt(`${path} is not UTF-8 text (a gzipped file's name must end in .gz)`, () =>
     new TextDecoder("utf-8", { fatal: true }).decode(bytes),
   );
+}
+
+export function isGzipped(path: string): boolean {
+  return /\.gz$/i.test(path);
+}
+
+export function checkFileSize(path: string, bytes: number): void {
+  checkLimit(`the size of ${path} in bytes`, bytes, MAX_FILE_BYTES);
 }
 
 export function attempt<T>(fault: string, read: () => T): T {

@@ -53,7 +53,7 @@ test.each([
   [
     "a cut before the end",
     `${LINE.slice(0, 99)}\n${LINE}`,
-    /line 1 is cut short, and is not the last/,
+    /line 1 is not whole JSON, and more lines follow/,
   ],
   ["a bad field", LINE.replace('"reward":1', '"reward":"1"'), /line 1, field "steps\.0\.reward"/],
 ])("%s is refused with its place", async (_, text, message) => {

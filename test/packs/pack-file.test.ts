@@ -1,13 +1,20 @@
 import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Split } from "../../gen/codedrill/v1/environment_pb.js";
+import { Catalog } from "../../src/core/catalog.js";
 import { packagePath } from "../../src/core/package-path.js";
+import { builtInEnvironments } from "../../src/environments/registry.js";
+import { textAction } from "../../src/eval/replay.js";
 import { type PackContent, readPack, writePack } from "../../src/packs/pack-file.js";
+import { testSandbox } from "../support/sandbox.js";
 import { scratchFiles } from "../support/scratch.js";
 
 const file = scratchFiles();
-// Users keep packs for ever: never write this fixture again. A new version gets one of its own.
-const VERSION_1 = packagePath("test/packs/fixtures/version-1.pack");
+const sandbox = testSandbox();
+// Users keep packs for ever: never write these fixtures again. A new version gets its own.
+const VERSION_1 = packagePath("test/packs/fixtures/version-1-functions.pack");
 const stored = readFileSync(VERSION_1, "utf8");
 
 function packOf(description: string): PackContent {
@@ -15,10 +22,29 @@ function packOf(description: string): PackContent {
   return { kind: "functions", name: "mine", train: [row], test: [] };
 }
 
-test("a pack of format version 1 opens, with every field and its digest", async () => {
-  const { format, version, ...content } = JSON.parse(stored);
+test.each([
+  ["functions", ["review/stored", "review/stored/fix", "refactor/stored"]],
+  ["advisories", ["audit/stored"]],
+])("a version 1 pack of %s opens whole, and the oracle wins its tasks", async (kind, taskIds) => {
+  const path = packagePath(`test/packs/fixtures/version-1-${kind}.pack`);
+  const { format, version, ...content } = JSON.parse(readFileSync(path, "utf8"));
   expect([format, version]).toEqual(["codedrill-pack", 1]);
-  expect(await readPack(VERSION_1)).toEqual(content);
+  const pack = await readPack(path);
+  expect(pack).toEqual(content);
+
+  const catalog = new Catalog(builtInEnvironments(sandbox, [pack]));
+  expect(catalog.tasks.filter((task) => task.packDigest).map(({ id }) => id)).toEqual(taskIds);
+  for (const taskId of taskIds) {
+    for (const split of [Split.TRAIN, Split.TEST] as const) {
+      let episode = await catalog.start({ taskId, split, seed: 0 });
+      const { environment } = episode.problem;
+      while (!episode.done) {
+        const move = await environment.oracle(episode.state);
+        episode = await episode.step(textAction(environment.format(move)));
+      }
+      expect(episode.grade().score, taskId).toBeGreaterThanOrEqual(0.99);
+    }
+  }
 });
 
 test("any text is read back as it was written", async () => {
@@ -33,7 +59,18 @@ test("the digest follows the content, and not the file's layout", async () => {
   const [a, b] = [await writePack(file("a"), packOf("a")), await writePack(file("b"), packOf("b"))];
   expect(a.digest).not.toBe(b.digest);
   const resaved = file("resaved", `\uFEFF${stored.replaceAll("\n", "\r\n")}`);
-  expect(await readPack(resaved)).toEqual(await readPack(VERSION_1));
+  const reversed = JSON.stringify(JSON.parse(stored), (_, value) =>
+    value.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value,
+  );
+  for (const path of [resaved, file("reversed", reversed)]) {
+    expect(await readPack(path)).toEqual(await readPack(VERSION_1));
+  }
+});
+
+test("a name that ends in .gz is gzipped", async () => {
+  const written = await writePack(file("small.pack.gz"), packOf("a"));
+  expect(JSON.parse(gunzipSync(readFileSync(file("small.pack.gz"))).toString()).name).toBe("mine");
+  expect(await readPack(file("small.pack.gz"))).toEqual(written);
 });
 
 test.each([
@@ -45,6 +82,7 @@ test.each([
   ["a cut file", stored.slice(0, 300), /is not a pack, or is cut short/],
   ["a data set", '{"id": 1}', /make one with "codedrill import"/],
   ["an edited row", stored.replace("low > high", "low < high"), /changed after it was imported/],
+  ["an added field", stored.replace('"calls"', '"note": 1, "calls"'), /train\.0: .*"note"/],
   ["a missing field", stored.replace('"calls"', '"cases"'), /train\.0\.calls/],
 ])("%s is refused with its cause", async (_, text, message) => {
   await expect(readPack(file("bad.pack", text))).rejects.toThrow(message);
