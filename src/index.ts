@@ -35,3 +35,12 @@ export type { Episode } from "./client/episode.js";
 export type { ActionInput, CallOptions, ProblemOptions } from "./client/request.js";
 export type { Address, Resolver } from "./client/target.js";
 export { Code, CodedrillError } from "./core/errors.js";
+export type {
+  CustomEnvironment,
+  CustomStep,
+  EnvironmentFactory,
+  Json,
+  SeededRandom,
+} from "./environments/custom/definition.js";
+export type { Outcome, Program, Run, Sandbox } from "./python/program.js";
+export type { Value } from "./python/value.js";

@@ -8,8 +8,9 @@ import type { Sampling } from "../eval/llm-agent.js";
 import { LOG_FORMATS } from "../eval/log-formats.js";
 import { formatSummary } from "../eval/summary.js";
 import type { Trajectory } from "../eval/trajectory.js";
+import { type HostingOptions, loadEnvironments } from "../hosting/hosting.js";
 import { startServer } from "../server/server.js";
-import { type HostingOptions, loadEnvironments, withHostingOptions } from "./hosting.js";
+import { withHostingOptions } from "./hosting.js";
 import { between, flag, list } from "./options.js";
 import { progress } from "./progress.js";
 

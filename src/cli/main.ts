@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { CodedrillError } from "../core/errors.js";
+import { checkCommand } from "./check.js";
 import { evalCommand } from "./eval.js";
 import { importCommand } from "./import.js";
 import { refactorCommand } from "./refactor.js";
@@ -14,6 +15,7 @@ const program = new Command("codedrill")
   .addCommand(importCommand)
   .addCommand(evalCommand)
   .addCommand(replayCommand)
+  .addCommand(checkCommand)
   .addCommand(refactorCommand);
 
 try {

@@ -4,7 +4,8 @@ import { Catalog } from "../core/catalog.js";
 import { Code, CodedrillError } from "../core/errors.js";
 import { firstDifference } from "../eval/replay.js";
 import { storedTrajectories } from "../eval/trajectory-file.js";
-import { type HostingOptions, loadEnvironments, withHostingOptions } from "./hosting.js";
+import { type HostingOptions, loadEnvironments } from "../hosting/hosting.js";
+import { withHostingOptions } from "./hosting.js";
 import { progress } from "./progress.js";
 
 /** Enough to keep every sandbox worker busy, and far too few to fill its queue. */

@@ -8,9 +8,10 @@ import {
   DEFAULT_MAX_EPISODES,
   DEFAULT_MAX_RETAINED_BYTES,
 } from "../core/store.js";
+import { type HostingOptions, loadEnvironments } from "../hosting/hosting.js";
 import { DEFAULT_MAX_QUEUED } from "../python/sandbox/pool.js";
 import { DEFAULT_HOST, DEFAULT_PORT, type ServerOptions, startServer } from "../server/server.js";
-import { type HostingOptions, loadEnvironments, withHostingOptions } from "./hosting.js";
+import { withHostingOptions } from "./hosting.js";
 import { between, flag, list } from "./options.js";
 
 /** Inside the 30 seconds that Kubernetes allows by default. */

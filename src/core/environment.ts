@@ -65,6 +65,8 @@ export interface Environment<State = unknown, C extends Channel = Channel> {
   readonly tasks: readonly TaskSpec[];
   /** Whether `reset` takes `source`. Otherwise such a request is refused. */
   readonly takesSource?: boolean;
+  /** Whether some actions are tools that do part of the task, so that blind play earns a score. */
+  readonly actionsDoTheWork?: boolean;
 
   /** Draws from `random`, which is seeded by the task, split and seed. */
   reset(key: ProblemKey, random: Random): Awaitable<State>;

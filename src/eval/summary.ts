@@ -1,3 +1,4 @@
+import { table } from "../core/table.js";
 import { type Estimate, estimate, mean } from "./estimate.js";
 import type { Trajectory, TrajectoryStep } from "./trajectory.js";
 
@@ -113,14 +114,4 @@ function formatOutage(task: TaskSummary): string {
 
 function formatEstimate({ mean, margin }: Estimate, digits: number): string {
   return mean.toFixed(digits) + (margin === null ? "" : ` ± ${margin.toFixed(digits)}`);
-}
-
-/** The first column is set left, and the numbers right. */
-function table(rows: readonly string[][]): string[] {
-  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) =>
-    row
-      .map((cell, at) => (at === 0 ? cell.padEnd(width(at)) : cell.padStart(width(at))))
-      .join("  "),
-  );
 }

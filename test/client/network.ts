@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { onTestFinished } from "vitest";
+import { adapt } from "../../src/environments/custom/adapt.js";
 import { Client, type ClientOptions } from "../../src/index.js";
 import { type Server, type ServerOptions, startServer } from "../../src/server/server.js";
 import tally from "./tally.mjs";
@@ -9,7 +10,7 @@ export const PATIENT = { timeout: 60_000, interval: 20 };
 
 /** A server of the tally environment, stopped when the test ends. */
 export async function serve(options: Partial<ServerOptions> = {}, revision = 1): Promise<Server> {
-  const environments = [tally({ revision })] as ServerOptions["environments"];
+  const environments = [adapt(tally({ revision }))] as ServerOptions["environments"];
   const server = await startServer({ environments, port: 0, ...options });
   let closed: Promise<void> | undefined;
   const close = (graceSeconds?: number) => (closed ??= server.close(graceSeconds));

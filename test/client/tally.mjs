@@ -8,7 +8,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 export default function tally({ revision = Number(process.env.TALLY_REVISION ?? 1) } = {}) {
   return {
     name: "tally",
-    channel: "custom",
     tasks: [{ id: "tally", difficulty: "easy", description: "Act.", maxSteps: 1000, revision }],
     reset: ({ seed }) => ({ seed, actions: [] }),
     step({ seed, actions }, action) {
@@ -21,7 +20,7 @@ export default function tally({ revision = Number(process.env.TALLY_REVISION ?? 
       };
       return verb === "wait" ? sleep(Number(amount), transition) : transition;
     },
-    settle: () => ({ score: 1, criteria: [], owed: [] }),
+    score: () => 1,
     observe: ({ actions }) => actions.join(),
     prompt: () => "Act.",
     update: () => "Again.",
@@ -29,6 +28,5 @@ export default function tally({ revision = Number(process.env.TALLY_REVISION ?? 
     format: String,
     oracle: () => "stop",
     randomAction: () => "a",
-    provenance: () => ({ sources: [], labels: {} }),
   };
 }

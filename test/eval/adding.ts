@@ -4,13 +4,14 @@ import { Client } from "../../src/client/client.js";
 import { Catalog } from "../../src/core/catalog.js";
 import type { Environment } from "../../src/core/environment.js";
 import { packagePath } from "../../src/core/package-path.js";
+import { adapt } from "../../src/environments/custom/adapt.js";
 import { oracleAgent } from "../../src/eval/agent.js";
 import { type Evaluation, evaluate } from "../../src/eval/evaluate.js";
 import type { Trajectory } from "../../src/eval/trajectory.js";
 import { startServer } from "../../src/server/server.js";
 
 export const ADDING_FILE = packagePath("test/eval/fixtures/adding.mjs");
-export const adding: Environment = (await import(pathToFileURL(ADDING_FILE).href)).default;
+export const adding = adapt((await import(pathToFileURL(ADDING_FILE).href)).default) as Environment;
 
 export function withTasks(change: Partial<Environment["tasks"][number]>): Environment {
   return { ...adding, tasks: adding.tasks.map((task) => ({ ...task, ...change })) };

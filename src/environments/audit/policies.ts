@@ -26,7 +26,9 @@ export function randomAction(state: AuditState, random: Random): AuditAction {
 
 /** Any line of any file, under any category. */
 export function blindFlag({ problem }: AuditState, random: Random): AuditAction {
-  const { path, lineCount } = random.pick([...problem.tree.files].filter(({ text }) => text !== ""));
+  const { path, lineCount } = random.pick(
+    [...problem.tree.files].filter(({ text }) => text !== ""),
+  );
   const line = random.int(1, lineCount);
   return flagLine({ path, line }, random.pick(problem.task.categories));
 }

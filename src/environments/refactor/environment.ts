@@ -27,6 +27,7 @@ export function refactorEnvironment(
     channel: "refactor",
     tasks: tasks.map(({ spec }) => spec),
     takesSource: true,
+    actionsDoTheWork: true,
 
     async reset(key, random) {
       const task = tasks.find(({ spec }) => spec.id === key.taskId);

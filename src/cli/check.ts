@@ -1,0 +1,62 @@
+import { Command } from "commander";
+import { formatReport } from "../check/format.js";
+import { missedBugs } from "../check/missed-bugs.js";
+import { reportOnTask, type TaskReport } from "../check/task-report.js";
+import { Witness } from "../check/witness.js";
+import { Catalog } from "../core/catalog.js";
+import { type HostingOptions, loadEnvironments } from "../hosting/hosting.js";
+import { withHostingOptions } from "./hosting.js";
+import { between, flag, list } from "./options.js";
+import { progress } from "./progress.js";
+
+const DEFAULT_EPISODES = 100;
+const MAX_EPISODES = 100_000;
+
+interface CheckOptions extends HostingOptions {
+  task?: string[];
+  episodes: number;
+  json?: boolean;
+}
+
+export const checkCommand = withHostingOptions(new Command("check"))
+  .description("audit tasks' rewards, and fail if a shortcut pays")
+  .addOption(
+    flag(
+      "--task <id>",
+      "a task to audit; repeatable (default: those that --pack and --env add, or else all)",
+    ).argParser(list),
+  )
+  .addOption(
+    flag("--episodes <n>", "problems of each split to try")
+      .argParser(between(1, MAX_EPISODES))
+      .default(DEFAULT_EPISODES),
+  )
+  .addOption(flag("--json", "print the report as JSON"))
+  .action(async (options: CheckOptions) => {
+    const hosting = await loadEnvironments(options);
+    const witness = new Witness(options);
+    try {
+      const catalog = new Catalog(hosting.environments);
+      const chosen = [...new Set(options.task ?? hosting.tasksOfInterest)].map(
+        (id) => catalog.find(id).task,
+      );
+      const showProgress = progress("tasks");
+      const tasks: TaskReport[] = [];
+      for (const { id } of chosen) {
+        tasks.push(await reportOnTask(catalog, witness, id, options.episodes));
+        showProgress(tasks.length, chosen.length);
+      }
+      const packs = await Promise.all(
+        hosting.packs
+          .filter((pack) => pack.kind === "functions")
+          .filter(({ digest }) => chosen.some(({ packDigest }) => packDigest === digest))
+          .map((pack) => missedBugs(hosting.sandbox, pack, options.episodes)),
+      );
+      const report = { passed: tasks.every(({ failures }) => failures.length === 0), tasks, packs };
+      console.log(options.json ? JSON.stringify(report, null, 2) : formatReport(report));
+      if (!report.passed) process.exitCode = 1;
+    } finally {
+      witness.close();
+      await hosting.close();
+    }
+  });

@@ -1,0 +1,5 @@
+export {
+  type ComplianceOptions,
+  type ComplianceSuite,
+  complianceSuite,
+} from "./check/compliance.js";
