@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { createSecureContext } from "node:tls";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { destination, pino } from "pino";
 import { Code, CodedrillError } from "../core/errors.js";
 import {
@@ -25,6 +25,7 @@ interface ServeOptions extends HostingOptions, Omit<ServerOptions, "environments
   allowOrigin?: string[];
   drainSeconds: number;
   logLevel: string;
+  stopWithStdin?: boolean;
 }
 
 export const serveCommand = withHostingOptions(new Command("serve"))
@@ -70,6 +71,8 @@ export const serveCommand = withHostingOptions(new Command("serve"))
       .choices(["debug", "info", "warn", "error", "silent"])
       .default("info"),
   )
+  // For the Python package's local server: a pipe closes however its parent dies.
+  .addOption(new Option("--stop-with-stdin").hideHelp())
   .action(async (options: ServeOptions) => {
     if (options.token === "" || options.host === "") {
       // An unset secret or address must not quietly become an open server.
@@ -102,6 +105,11 @@ export const serveCommand = withHostingOptions(new Command("serve"))
     };
     process.on("SIGTERM", () => stop(options.drainSeconds));
     process.on("SIGINT", () => stop(0));
+    if (options.stopWithStdin) {
+      // Unreferenced, the pipe does not keep a server alive that a signal has stopped.
+      const pipe = process.stdin.on("end", () => stop(0));
+      pipe.resume().unref();
+    }
     log.info(
       { url: server.url, workers: sandbox.size, tasks: server.service.catalog.tasks.length },
       "listening",

@@ -4,6 +4,7 @@ from ._async_client import AsyncClient, AsyncEpisode
 from ._calls import ActionLike
 from ._client import Client, Episode
 from ._errors import BatchError, CodedrillError
+from ._local import local_server
 from .v1.audit_pb2 import AuditAction, AuditCommand, AuditObservation
 from .v1.environment_pb2 import (
     Action,
@@ -46,4 +47,5 @@ __all__ = [
     "StepResponse",
     "Task",
     "Transform",
+    "local_server",
 ]
