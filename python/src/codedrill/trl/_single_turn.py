@@ -1,0 +1,79 @@
+"""Single-turn training: each row is a prompt, and each completion is one action."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from .._calls import encode_action
+from .._client import Client
+from .._errors import invalid
+from .._training import Reward, SplitName, check_choice, earned, find_task, shared_client
+from ..v1.environment_pb2 import Action, GradeRequest
+from ._rows import as_dataset, problem_of, problem_rows
+
+if TYPE_CHECKING:
+    from datasets import Dataset
+
+Completion = str | Sequence[Mapping[str, Any]]
+
+# A refactoring prompt counts the steps that are left, and none of them will be offered.
+_ONE_TURN = "\n\nThis is your only turn, so answer with a rewrite that removes every smell."
+# Problems that are live on the server at once while their prompts are read.
+_CHUNK = 256
+
+
+def prompt_dataset(
+    task_id: str, seeds: Iterable[int], *, split: SplitName = "train", target: str | None = None
+) -> Dataset:
+    """A conversational prompt for each seed of a fixing or refactoring task."""
+    return as_dataset(prompt_rows(task_id, seeds, split, target))
+
+
+def prompt_rows(
+    task_id: str, seeds: Iterable[int], split: SplitName, target: str | None
+) -> list[dict[str, Any]]:
+    client = shared_client(Client, target)
+    task = find_task(client, task_id)
+    rows, environment = problem_rows(task, seeds, split), task.environment
+    if environment == "audit" or (environment == "review" and not task_id.endswith("/fix")):
+        raise invalid(
+            f"{task_id!r} takes several turns; use episode_dataset and environment_factory, "
+            "or a task such as 'review/fix'"
+        )
+    ending = _ONE_TURN if environment == "refactor" else ""
+    for first in range(0, len(rows), _CHUNK):
+        chunk = rows[first : first + _CHUNK]
+        chosen = [row["seed"] for row in chunk]
+        episodes = client.reset_many(task_id, chosen, split=split, render=True)
+        for row, episode in zip(chunk, episodes, strict=True):
+            row["prompt"] = [{"role": "user", "content": episode.observation.text + ending}]
+        client.close_many(episodes)
+    return rows
+
+
+def reward_function(
+    *, reward: Reward = "score", target: str | None = None
+) -> Callable[..., list[float]]:
+    """For `reward_funcs`: grades the completions of `prompt_dataset`'s rows, in one batch."""
+    check_choice("reward", reward, Reward)
+
+    def codedrill(completions: Sequence[Completion], **columns: Any) -> list[float]:
+        requests = []
+        for index, completion in enumerate(completions):
+            problem = problem_of(columns, index)
+            problem["split"] = f"SPLIT_{problem['split']}".upper()
+            action = Action.FromString(encode_action(_text_of(completion)))
+            requests.append(GradeRequest(**problem, actions=[action]))
+        grades = shared_client(Client, target).grade_many(requests)
+        return [earned(grade, reward) for grade in grades]
+
+    return codedrill
+
+
+def _text_of(completion: Completion) -> str:
+    content = completion if isinstance(completion, str) else completion[-1].get("content") or ""
+    if isinstance(content, str):
+        return content
+    # Vision models' messages are lists of parts.
+    return "".join(part.get("text") or "" for part in content)

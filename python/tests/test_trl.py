@@ -1,0 +1,188 @@
+"""The parts that need neither TRL nor `datasets`. heavy/ trains with the real ones."""
+
+import gc
+import inspect
+import json
+import subprocess
+
+import pytest
+from codedrill import CodedrillError
+from codedrill.trl import environment_factory, reward_function
+from codedrill.trl._single_turn import prompt_rows
+from servers import CLI, eventually
+
+FULL = "refactor/full_refactor"
+ENDED = "The episode has ended"
+
+
+@pytest.fixture(scope="module")
+def oracle(tmp_path_factory):
+    """The oracle's actions on seed 0 of the train split, by task."""
+    out = tmp_path_factory.mktemp("oracle") / "run.jsonl"
+    tasks = [f"--task={task}" for task in ("review/easy", "review/fix", "audit/data_flow", FULL)]
+    flags = ["--agent=oracle", "--episodes=1", "--split=train", "--workers=1", f"--out={out}"]
+    subprocess.run([*CLI, "eval", *tasks, *flags], check=True, capture_output=True)
+    played = map(json.loads, out.read_text().splitlines())
+    return {each["task_id"]: [step["action"] for step in each["steps"]] for each in played}
+
+
+@pytest.fixture
+def start(server):
+    def reset(task_id, **options):
+        player = environment_factory(task_id, target=server.url, **options)()
+        player.reset(task_id=task_id, seed=0, prompt=[], unrelated="column")
+        return player
+
+    yield reset
+    # An environment has no `close`: its episode is freed when it is collected.
+    gc.collect()
+
+
+def columns(rows):
+    return {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def code_in(action):
+    return json.loads(action)["fixed_code"] if action[0] == "{" else action.split("\n", 1)[1][:-3]
+
+
+@pytest.mark.parametrize(
+    ("environment", "tools"),
+    [
+        ("review", "detect fix risk"),
+        ("audit", "flag_vulnerability list_files read_file search submit_report"),
+        ("refactor", "rewrite submit transform"),
+        ("tally", "answer"),
+    ],
+)
+def test_the_model_is_offered_the_actions_and_nothing_else(environment, tools):
+    methods = dict(inspect.getmembers(type(environment_factory(environment)()), inspect.isfunction))
+    public = {name for name in methods if not name.startswith("_")}
+    assert public == {"reset", "get_reward", *tools.split()}
+
+
+def test_the_oracle_scores_through_the_review_tools(start, oracle):
+    detect, risk, fix = oracle["review/easy"]
+    review = start("review/easy")
+    assert ENDED not in review.detect(json.loads(detect)["detected_issues"][0])
+    review.risk(json.loads(risk)["risk_level"].title())
+    assert ENDED in review.fix(code_in(fix))
+    assert review.get_reward() == 1
+
+
+def test_the_oracle_scores_through_the_audit_tools(start, oracle):
+    audit = start("audit/data_flow")
+    flags = [each.split()[1:] for each in oracle["audit/data_flow"] if each.startswith("FLAG")]
+    assert flags
+    for place, category in flags:
+        path, line = place.split(":")
+        assert path in audit.list_files()
+        text = audit.read_file(path)
+        assert path in audit.search(max(text.splitlines()[1:-1], key=len).split()[-1])
+        audit.flag_vulnerability(path, line, category)
+    assert ENDED in audit.submit_report()
+    assert audit.get_reward() == pytest.approx(0.99)
+
+
+def test_the_oracle_scores_through_the_refactor_tools(start, oracle):
+    refactor = start(FULL)
+    for action in oracle[FULL]:
+        refactor.transform(**json.loads(action))
+    assert refactor.get_reward() == 1
+    assert refactor.submit().startswith(ENDED)
+    assert refactor.get_reward() == 1
+
+
+def test_calling_no_tool_dodges_no_penalty(start):
+    assert start("review/easy", reward="steps").get_reward() == pytest.approx(-0.7)
+
+
+@pytest.mark.parametrize("line", ["twelve", -1, None, 2**40, [1], float("inf")])
+def test_a_bad_argument_costs_what_unparsable_text_does(start, client, line):
+    audit = start("audit/data_flow", reward="steps")
+    assert audit.flag_vulnerability("app.py", line).startswith("Invalid arguments")
+    assert audit.get_reward() == client.grade("audit/data_flow", actions=["?"]).total_reward < 0
+
+
+def test_a_failed_step_stops_the_trainer_instead_of_lowering_the_reward(start):
+    player = start("tally")
+    with pytest.raises(CodedrillError, match="limit"):
+        player.answer("a" * 2**21)
+    with pytest.raises(CodedrillError, match="limit"):
+        player.get_reward()
+    player.reset(task_id="tally", seed=1)
+    assert player.get_reward() == 1
+
+
+def test_a_reused_environment_holds_one_episode(start, server):
+    player = start("tally")
+    for seed in range(5):
+        player.reset(task_id="tally", seed=seed)
+    eventually(lambda: server.metric("episodes") == 1)
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({"task_id": FULL}, "the row has no `seed`"),
+        ({"task_id": "tally", "seed": 0}, "these are refactor tools"),
+        ({"task_id": FULL, "seed": 0, "revision": 999}, "revision"),
+    ],
+)
+def test_a_row_must_fix_a_problem_that_the_tools_can_play(server, row, message):
+    with pytest.raises(CodedrillError, match=message):
+        environment_factory("refactor", target=server.url)().reset(**row)
+
+
+def test_each_completion_is_graded_on_its_own_row(server, oracle):
+    first, second = prompt_rows("review/fix", [0, 1], "train", server.url)
+    (held_out,) = prompt_rows("review/fix", [0], "test", server.url)
+    (fix,) = oracle["review/fix"]
+    cases = [
+        (first, fix, 1),
+        (first, [{"role": "assistant", "content": fix}], 1),
+        (first, [{"role": "assistant", "content": [{"type": "text", "text": fix}]}], 1),
+        (first, [{"role": "assistant", "content": None}], 0),
+        (first, "half a pair: \ud83d", 0),
+        (second, fix, 0),
+        (held_out, fix, 0),
+    ]
+    rows, completions, scores = zip(*cases, strict=True)
+    batch = {"completions": completions, "trainer_state": None, **columns(rows)}
+    assert reward_function(target=server.url)(**batch) == list(scores)
+    assert reward_function(reward="steps", target=server.url)(**batch)[2:4] == [0.5, -0.3]
+
+
+def test_a_refactoring_prompt_asks_for_everything_at_once(server, client):
+    (row,) = prompt_rows(FULL, [0], "train", server.url)
+    content = row["prompt"][0]["content"]
+    assert client.reset(FULL).observation.refactor.code.strip() in content
+    assert "only turn" in content
+
+
+def test_a_long_dataset_keeps_its_order_and_no_episode(server):
+    rows = prompt_rows("tally", range(600), "train", server.url)
+    assert [(row["seed"], row["prompt"][0]["content"]) for row in rows] == [
+        (seed, "Act.") for seed in range(600)
+    ]
+    eventually(lambda: server.metric("episodes") == 0)
+
+
+def test_a_dataset_from_another_revision_is_refused(server):
+    (row,) = prompt_rows("tally", [0], "train", server.url)
+    with pytest.raises(CodedrillError, match="revision"):
+        reward_function(target=server.url)(["a"], **columns([{**row, "revision": 2}]))
+
+
+@pytest.mark.parametrize(
+    ("task_id", "seeds", "message"),
+    [
+        ("review/easy", [0], "takes several turns"),
+        ("audit/data_flow", [0], "takes several turns"),
+        ("review/fxi", [0], "unknown task 'review/fxi'; choose from .*review/fix"),
+        ("review/fix", 100, r"such as range\(1000\)"),
+    ],
+)
+def test_a_prompt_dataset_refuses_what_one_turn_cannot_play(server, task_id, seeds, message):
+    with pytest.raises(CodedrillError, match=message):
+        prompt_rows(task_id, seeds, "train", server.url)
