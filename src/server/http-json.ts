@@ -4,6 +4,8 @@ import { MAX_MESSAGE_BYTES } from "../core/limits.js";
 import type { HttpRequest, HttpResponse } from "./context.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
+/** An escaped backslash, a surrogate pair, or else half of one. */
+const ESCAPES = /\\\\|\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|(\\ud[89a-f][\da-f]{2})/gi;
 
 export function pathAndQuery({ url = "" }: HttpRequest): [path: string, query: URLSearchParams] {
   const [path = ""] = url.split("?", 1);
@@ -30,9 +32,12 @@ export function readBody(request: HttpRequest): Promise<Buffer | undefined> {
   });
 }
 
+/** Half of a surrogate pair is read as U+FFFD, which is how it would arrive over gRPC. */
 export function parseJson(bytes: Buffer): unknown {
   try {
-    return JSON.parse(utf8.decode(bytes));
+    const text = utf8.decode(bytes);
+    const mend = (sequence: string, half?: string) => (half ? "\ufffd" : sequence);
+    return JSON.parse(/\\ud/i.test(text) ? text.replace(ESCAPES, mend) : text);
   } catch (cause) {
     const message = `the request is not JSON in UTF-8: ${(cause as Error).message}`;
     throw new CodedrillError(Code.InvalidArgument, message);

@@ -2,12 +2,24 @@ import { create, type DescMessage, fromJson, type JsonValue, toJson } from "@buf
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { z } from "zod";
 import { AuditActionSchema } from "../../../gen/codedrill/v1/audit_pb.js";
-import { type Action, ActionSchema } from "../../../gen/codedrill/v1/environment_pb.js";
+import {
+  type Action,
+  ActionSchema,
+  StepRequestSchema,
+} from "../../../gen/codedrill/v1/environment_pb.js";
 import { RefactorActionSchema, TransformSchema } from "../../../gen/codedrill/v1/refactor_pb.js";
 import { ReviewActionSchema } from "../../../gen/codedrill/v1/review_pb.js";
 import type { Channel } from "../../core/environment.js";
 import { check, invalid, isObject } from "./check.js";
-import { encode, enumNumber, fieldShape, fieldShapes, type Json, optionalFields } from "./wire.js";
+import {
+  encode,
+  enumNumber,
+  fieldShape,
+  fieldShapes,
+  type Json,
+  optionalFields,
+  UNSPECIFIED,
+} from "./wire.js";
 
 const MESSAGES = {
   review: ReviewActionSchema,
@@ -21,6 +33,8 @@ export const transformIndex = z
   .min(0)
   .max(TransformSchema.values.length - 2)
   .describe("A transform, by its place in the list of transforms, from 0.");
+
+export const stepIndexShape = fieldShape(StepRequestSchema.field.stepIndex) as z.ZodNumber;
 
 const EVERYWHERE = {
   text: fieldShape(ActionSchema.field.text),
@@ -49,14 +63,17 @@ export const ACTION_SHAPES: Readonly<Record<Channel, z.ZodObject>> = {
 export function readAction(channel: Channel, json: unknown, at: readonly PropertyKey[]): Action {
   if (channel === "custom") return customAction(json, at);
   const { metadata: _ignored, ...sent } = check(ACTION_SHAPES[channel], json, at);
-  const given = Object.entries(sent).filter(([, value]) => isGiven(value));
+  const given = Object.entries(sent).filter(isGiven);
   const isText = given.some(([name]) => name === "text");
   if (given.length > 1 && (isText || channel === "refactor")) {
     throw invalid(`the action sets ${given.map(([name]) => name).join(" and ")}; set only one`);
   }
   const fields = given.length > 0 ? Object.fromEntries(given) : sent;
   if (typeof fields.text === "string") return textAction(fields.text);
-  const value = exactMessage(MESSAGES[channel], fields);
+  const value =
+    typeof fields.action === "number"
+      ? create(RefactorActionSchema, { kind: { case: "transform", value: fields.action + 1 } })
+      : exactMessage(MESSAGES[channel], fields);
   if (value) return create(ActionSchema, { kind: { case: channel, value } as Action["kind"] });
   // Escaped, so that the parser takes nothing in a string for a tag or a fence.
   return textAction(
@@ -76,8 +93,9 @@ export function textAction(value: string): Action {
 }
 
 /** Clients that dump a whole model send its unset fields too. */
-function isGiven(value: unknown): boolean {
-  return value !== null && value !== undefined && value !== false && value !== "";
+function isGiven([name, value]: [string, unknown]): boolean {
+  if (Array.isArray(value)) return value.length > 0;
+  return name === "action" ? typeof value === "number" : Boolean(value) && value !== UNSPECIFIED;
 }
 
 function exactMessage(desc: DescMessage, fields: Json): Json | undefined {

@@ -46,10 +46,11 @@ const METHODS = new Map<string, (caller: Caller, params: Json) => Promise<unknow
     ping: async () => ({}),
     async "tools/list"(caller: Caller, params: Json) {
       const { session, query } = addressed(caller, params);
-      const named = () => session.mount.task(query.get("task_id") ?? undefined);
-      return {
-        tools: listTools(session.started ? session.channel : session.mount.channel(named())),
-      };
+      const { mount } = session;
+      const channel =
+        session.peek()?.problem.environment.channel ??
+        mount.channel(mount.task(query.get("task_id") ?? undefined));
+      return { tools: listTools(channel) };
     },
     async "tools/call"(caller: Caller, params: Json) {
       const call = check(callShape, params);

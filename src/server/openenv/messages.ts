@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Awaitable, andThen } from "../../core/awaitable.js";
-import { Code, quote } from "../../core/errors.js";
+import { Code, type CodedrillError, quote } from "../../core/errors.js";
 import { parseJson } from "../http-json.js";
-import { readAction } from "./actions.js";
+import { readAction, stepIndexShape } from "./actions.js";
 import { check, isObject, problemsOf } from "./check.js";
 import { answerMcp, type Caller, PARSE_ERROR, playing, rpcError } from "./mcp.js";
 import { resetOutcome, stepOutcome } from "./replies.js";
@@ -23,20 +23,27 @@ const toolCallShape = z.object({ tool_name: z.string(), arguments: z.unknown().o
 
 /** Answers one frame of `/ws`: at once, unless it needs the sandbox. It never fails. */
 export function answerMessage(caller: Caller, frame: Buffer): Awaitable<Reply> {
-  const fail = (cause: unknown, as?: string) => {
-    const error = caller.context.failed(cause);
-    const code = as ?? ERROR_CODES[error.code] ?? "EXECUTION_ERROR";
-    const errors = code === "VALIDATION_ERROR" ? problemsOf(error) : undefined;
-    return { type: "error", data: { message: error.message, code, errors } };
-  };
-  let message: unknown;
+  let message: Json | undefined;
   try {
-    message = parseJson(frame);
-    const reply = dispatch(caller, isObject(message) ? message : {});
-    return reply instanceof Promise ? reply.catch(fail) : reply;
+    const sent = parseJson(frame);
+    message = isObject(sent) ? sent : {};
+    const reply = dispatch(caller, message);
+    return reply instanceof Promise
+      ? reply.catch((cause) => errorReply(caller.context.failed(cause), message))
+      : reply;
   } catch (cause) {
-    return fail(cause, message === undefined ? "INVALID_JSON" : undefined);
+    return errorReply(caller.context.failed(cause), message);
   }
+}
+
+function errorReply(error: CodedrillError, request: Json | undefined): Json {
+  const { message, retryable } = error;
+  // What a reset cannot find is its task; what any other request cannot find is its episode.
+  const lost = error.code === Code.NotFound && request?.type !== "reset";
+  const kind = lost ? "SESSION_ERROR" : (ERROR_CODES[error.code] ?? "EXECUTION_ERROR");
+  const code = request ? kind : "INVALID_JSON";
+  const errors = code === "VALIDATION_ERROR" ? problemsOf(error) : undefined;
+  return { type: "error", data: { message, code, retryable, errors } };
 }
 
 /** Answers one frame of a socket at `/mcp`, which is bare JSON-RPC. */
@@ -48,12 +55,12 @@ export function answerMcpFrame(caller: Caller, frame: Buffer): Awaitable<Json | 
   }
 }
 
-function dispatch(caller: Caller, { type, data }: Json): Awaitable<Reply> {
+function dispatch(caller: Caller, { type, data, step_index }: Json): Awaitable<Reply> {
   const { session } = caller;
   const reply = (kind: string) => (answer: unknown) => ({ type: kind, data: answer });
   switch (type) {
     case "step":
-      return andThen(step(caller, data), reply("observation"));
+      return andThen(step(caller, data, step_index), reply("observation"));
     case "reset": {
       const outcome = andThen(session.reset(session.mount.request(data)), resetOutcome);
       return andThen(outcome, reply("observation"));
@@ -70,19 +77,20 @@ function dispatch(caller: Caller, { type, data }: Json): Awaitable<Reply> {
     default: {
       const sent = typeof type === "string" ? `unknown type ${quote(type)}` : 'no "type"';
       const message = `${sent}; choose from reset, step, state, grade, mcp, close`;
-      return { type: "error", data: { message, code: "UNKNOWN_TYPE" } };
+      return { type: "error", data: { message, code: "UNKNOWN_TYPE", retryable: false } };
     }
   }
 }
 
-function step(caller: Caller, data: unknown): Awaitable<unknown> {
+function step(caller: Caller, data: unknown, sentIndex: unknown): Awaitable<unknown> {
   const { session } = caller;
   const type = isObject(data) ? data.type : undefined;
   if (type === "call_tool") return stepByTool(caller, data);
   if (type === "list_tools") {
     return { observation: { tools: listTools(session.channel) }, reward: null, done: false };
   }
-  return andThen(session.step(readAction(session.channel, data, [])), stepOutcome);
+  const index = sentIndex == null ? undefined : check(stepIndexShape, sentIndex, ["step_index"]);
+  return andThen(session.step(readAction(session.channel, data, []), index), stepOutcome);
 }
 
 /** OpenEnv's `CallToolAction`: a tool's result for the model, beside the reward for the trainer. */

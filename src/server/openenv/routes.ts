@@ -1,14 +1,14 @@
 import { create } from "@bufbuild/protobuf";
 import { z } from "zod";
 import * as pb from "../../../gen/codedrill/v1/environment_pb.js";
-import { readAction, transformIndex } from "./actions.js";
+import { readAction, stepIndexShape, transformIndex } from "./actions.js";
 import { check, invalid, isObject } from "./check.js";
 import { metadata, openApi, type Shapes, schemas } from "./documents.js";
 import type { HttpEpisodes } from "./http-episodes.js";
 import { bareId, episodeIdShape, resetShape } from "./mount.js";
 import { outcomeShape, resetOutcome, stepOutcome } from "./replies.js";
 import * as scripts from "./scripts.js";
-import { encode, fieldShape, type Json, messageShape, optionalFields } from "./wire.js";
+import { encode, type Json, messageShape, optionalFields } from "./wire.js";
 
 export interface Call {
   readonly episodes: HttpEpisodes;
@@ -35,7 +35,7 @@ const episodeShape = optionalFields({
 const stepShape = episodeShape.extend({
   action: z.union([z.looseObject({}), z.number()], "Expected an object, or a transform's number"),
   ...optionalFields({
-    step_index: fieldShape(pb.StepRequestSchema.field.stepIndex) as z.ZodNumber,
+    step_index: stepIndexShape,
     timeout_s: z.number().describe("Ignored: work is counted, not timed."),
     request_id: z.string().describe("Ignored."),
   }).shape,

@@ -57,6 +57,7 @@ export class Session {
         this.#label = request.episodeId;
         return response;
       });
+    // While draining, the service throws; with no id it does so before looking at the old episode.
     const refused = () => service.draining && start("");
     if (!this.peek()) return refused() || start(this.name ?? "");
     // The old episode must go first, to make room; but a reset that fails must not cost it.

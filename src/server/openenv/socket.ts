@@ -7,6 +7,8 @@ import { CLOSE, type Reply } from "./messages.js";
 const MAX_WAITING_FRAMES = 256;
 /** Answering stops while so much is unsent. */
 const MAX_UNSENT_BYTES = 1024 * 1024;
+/** However short the idle limit, a peer is pinged so many times within it. */
+const PINGS_IN_IDLE_LIMIT = 3;
 const NORMAL_CLOSURE = 1000;
 const GOING_AWAY = 1001;
 
@@ -18,17 +20,20 @@ export interface Conversation {
   end(): void;
 }
 
-/** Answers a socket's frames in order, for as long as its peer is there and the server runs. */
+/**
+ * Answers a socket's frames in order, for as long as its peer is there and the server runs. A client
+ * whose event loop waits on a model answers no ping, so it is dropped only at the idle limit.
+ */
 export function converse(
   socket: WebSocket,
   conversation: Conversation,
-  pingSeconds: number,
+  { pingSeconds, idleSeconds }: { pingSeconds: number; idleSeconds: number },
   stopping: AbortSignal,
 ): void {
   const waiting: Buffer[] = [];
   let waitingBytes = 0;
   let working = false;
-  let heard = true;
+  let silentBeats = 0;
 
   const send = (reply: Reply) => {
     if (reply === CLOSE) socket.close(NORMAL_CLOSURE);
@@ -42,7 +47,7 @@ export function converse(
       const frame = socket.bufferedAmount < MAX_UNSENT_BYTES && waiting.shift();
       if (!frame) break;
       waitingBytes -= frame.length;
-      heard = true;
+      silentBeats = 0;
       const reply = conversation.answer(frame);
       working = reply instanceof Promise;
       if (reply instanceof Promise) reply.then(finish);
@@ -66,19 +71,20 @@ export function converse(
     advance();
   });
   socket.on("ping", (payload) => {
-    heard = true;
+    silentBeats = 0;
     if (socket.bufferedAmount < 2 * MAX_MESSAGE_BYTES) socket.pong(payload, false, sent);
   });
   socket.on("pong", () => {
-    heard = true;
+    silentBeats = 0;
   });
+  const beatSeconds = Math.min(pingSeconds, idleSeconds / PINGS_IN_IDLE_LIMIT);
   const heartbeat = setInterval(() => {
-    // A pong cannot be heard while our own work keeps the socket unread.
-    if (!heard && !(working && socket.isPaused)) return socket.terminate();
-    heard = false;
+    // A peer that waits on our work is not idle, and its pongs may lie unread.
+    silentBeats = working ? 0 : silentBeats + 1;
+    if ((silentBeats - 1) * beatSeconds >= idleSeconds) return socket.terminate();
     socket.ping(undefined, false, sent);
     conversation.keepAlive();
-  }, pingSeconds * 1000).unref();
+  }, beatSeconds * 1000).unref();
 
   const stop = () => socket.close(GOING_AWAY, "the server has stopped; replay on another");
   if (stopping.aborted) stop();

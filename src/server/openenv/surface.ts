@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { unescape as percentDecoded } from "node:querystring";
 import type { Duplex } from "node:stream";
@@ -45,6 +46,8 @@ export class OpenEnvSurface {
     const isHealth = path === "" || path === "/health";
     if (!route && !isHealth && path !== "/mcp") return false;
 
+    // A pipelined request waits for its turn to reply, so unread replies cannot pile up.
+    if (response.socket === null) await once(response, "socket");
     const allowed = isHealth ? ["GET"] : route ? [route.method] : ["POST", "DELETE"];
     const bytes = await readBody(request);
     if (!allowed.includes(request.method?.replace("HEAD", "GET") ?? "")) {
@@ -88,7 +91,13 @@ export class OpenEnvSurface {
         keepAlive: () => session.peek(),
         end: () => context.service.store.release(owner),
       };
-      converse(socket, conversation, this.pingSeconds, context.stopping);
+      const { idleSeconds } = context.service.store;
+      converse(
+        socket,
+        conversation,
+        { pingSeconds: this.pingSeconds, idleSeconds },
+        context.stopping,
+      );
     });
     return true;
   }

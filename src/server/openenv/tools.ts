@@ -29,6 +29,8 @@ export interface ToolResult {
   readonly data: string;
 }
 
+export const ENDED = "The episode has ended.";
+
 const SHOW_TASK: Tool = {
   name: "show_task",
   description: "Show the task, and where it stands. Call this first; it takes no step.",
@@ -44,12 +46,19 @@ function tool(
 ): Tool {
   const shape = z.strictObject(
     Object.fromEntries([
-      ...required.map((field) => [field.name, fieldShape(field)]),
-      ...optional.map((field) => [field.name, fieldShape(field).nullish()]),
+      ...required.map((field) => [field.name, argumentShape(field)]),
+      ...optional.map((field) => [field.name, argumentShape(field).nullish()]),
     ]),
   );
   // The contract also tells the trainer what each action earns, which is not for the model.
-  return { name, description: commentOn(about).replace(/ Earns .*|: \+.*/, ""), shape, fixed };
+  return { name, description: commentOn(about).replace(/\. Earns .*|: \+.*/, "."), shape, fixed };
+}
+
+/** A model is not offered an enum's zero, which is always a wrong answer. */
+function argumentShape(field: DescField): z.ZodType {
+  const shape = fieldShape(field);
+  const names = field.enum?.values.slice(1).map(({ localName }) => localName.toLowerCase());
+  return names ? shape.meta({ ...shape.meta(), enum: names }) : shape;
 }
 
 /** A tool for one value of the enum that says what kind of action it is. */
@@ -119,12 +128,12 @@ export async function callTool(
     throw invalid(`unknown tool ${quote(name)}; ${suggest(name, names)}`);
   }
   if (!called.fixed) return { result: toolResult(await taskText(session), false) };
-  if (episode.done) return { result: toolResult("The episode has ended.", true) };
+  if (episode.done) return { result: toolResult(ENDED, true) };
   const { action, mistake } = readCall(channel, called, args ?? {});
   const response = await session.step(action);
   const news = response.observation?.text || session.episode.observe(true).text;
   const outcome = stepOutcome(response);
-  const lines = [mistake, news, outcome.done && "The episode has ended."].filter(Boolean);
+  const lines = [mistake, news, outcome.done && ENDED].filter(Boolean);
   return { result: toolResult(lines.join("\n\n"), mistake !== undefined), outcome };
 }
 

@@ -17,6 +17,9 @@ import { commentOn } from "./comments.js";
  */
 export type Json = Record<string, unknown>;
 
+export const UNSPECIFIED = "unspecified";
+const MAX_ENUM_NAME_LENGTH = 80;
+
 export function encode(desc: DescMessage, message: Message): Json {
   const json: Json = {};
   const values = message as unknown as Json;
@@ -40,13 +43,12 @@ function encodeValue(field: DescField, value: unknown): unknown {
     : encode(field.message, value as Message);
 }
 
-const UNSPECIFIED = "unspecified";
-const MAX_ENUM_NAME_LENGTH = 80;
-
 /** The value that a name stands for, in any letter case, with or without the enum's prefix. */
 export function enumNumber(desc: DescEnum, name: string): number | undefined {
-  const wanted = snakeCase(name.slice(0, MAX_ENUM_NAME_LENGTH)).toUpperCase();
-  return desc.values.find((value) => value.localName === wanted || value.name === wanted)?.number;
+  if (name.length > MAX_ENUM_NAME_LENGTH) return undefined;
+  const named = (wanted: string) =>
+    desc.values.find((value) => value.localName === wanted || value.name === wanted)?.number;
+  return named(name.toUpperCase()) ?? named(snakeCase(name).toUpperCase());
 }
 
 export function fieldShapes(desc: DescMessage): Record<string, z.ZodType> {
