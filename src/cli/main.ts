@@ -7,6 +7,7 @@ import { importCommand } from "./import.js";
 import { refactorCommand } from "./refactor.js";
 import { replayCommand } from "./replay.js";
 import { serveCommand } from "./serve.js";
+import { validateCommand } from "./validate.js";
 
 const program = new Command("codedrill")
   .description("Reinforcement-learning environments for code agents")
@@ -16,6 +17,7 @@ const program = new Command("codedrill")
   .addCommand(evalCommand)
   .addCommand(replayCommand)
   .addCommand(checkCommand)
+  .addCommand(validateCommand)
   .addCommand(refactorCommand);
 
 try {

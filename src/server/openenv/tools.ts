@@ -6,7 +6,7 @@ import { RefactorActionSchema } from "../../../gen/codedrill/v1/refactor_pb.js";
 import * as review from "../../../gen/codedrill/v1/review_pb.js";
 import type { Channel } from "../../core/environment.js";
 import { Code, CodedrillError, quote, suggest } from "../../core/errors.js";
-import { readAction, textAction } from "./actions.js";
+import { readAction, textAction, writeAction } from "./actions.js";
 import { check, invalid } from "./check.js";
 import { commentOn } from "./comments.js";
 import { type Outcome, stepOutcome } from "./replies.js";
@@ -16,7 +16,7 @@ import { fieldShape, type Json, jsonSchema } from "./wire.js";
 interface Tool {
   readonly name: string;
   readonly description: string;
-  readonly shape: z.ZodType<Json>;
+  readonly shape: z.ZodObject;
   /** The fields of its action that are not arguments. Absent if it takes no step. */
   readonly fixed?: Json;
 }
@@ -135,6 +135,25 @@ export async function callTool(
   const outcome = stepOutcome(response);
   const lines = [mistake, news, outcome.done && ENDED].filter(Boolean);
   return { result: toolResult(lines.join("\n\n"), mistake !== undefined), outcome };
+}
+
+/**
+ * The call, on one of the `offered` tools, that `callTool` reads as this action. No tool of a
+ * built-in environment takes text, but malformed arguments count as the empty text.
+ */
+export function writeToolCall(action: Action, offered: readonly string[]): Json {
+  const fields = writeAction(action);
+  const { case: kind = "custom" } = action.kind;
+  const called = TOOLS[kind === "text" ? "custom" : kind].find(
+    ({ name, fixed, shape }) =>
+      fixed &&
+      offered.includes(name) &&
+      Object.entries(fixed).every(([key, value]) => fields[key] === value) &&
+      Object.keys(shape.shape).every((key) => key in fields),
+  );
+  if (!called) return { name: offered.at(-1), arguments: { "": null } };
+  const given = Object.keys(called.shape.shape).map((key) => [key, fields[key]]);
+  return { name: called.name, arguments: Object.fromEntries(given) };
 }
 
 /** A model writes the arguments, so bad ones cost what unparsable text does. */
