@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Option } from "commander";
 import { formatReport } from "../check/format.js";
 import { missedBugs } from "../check/missed-bugs.js";
 import { reportOnTask, type TaskReport } from "../check/task-report.js";
@@ -6,7 +6,7 @@ import { Witness } from "../check/witness.js";
 import { Catalog } from "../core/catalog.js";
 import { type HostingOptions, loadEnvironments } from "../hosting/hosting.js";
 import { withHostingOptions } from "./hosting.js";
-import { between, flag, list } from "./options.js";
+import { between, list, Subcommand } from "./options.js";
 import { progress } from "./progress.js";
 
 const DEFAULT_EPISODES = 100;
@@ -18,20 +18,20 @@ interface CheckOptions extends HostingOptions {
   json?: boolean;
 }
 
-export const checkCommand = withHostingOptions(new Command("check"))
+export const checkCommand = withHostingOptions(new Subcommand("check"))
   .description("audit tasks' rewards, and fail if a shortcut pays")
   .addOption(
-    flag(
+    new Option(
       "--task <id>",
       "a task to audit; repeatable (default: those that --pack and --env add, or else all)",
     ).argParser(list),
   )
   .addOption(
-    flag("--episodes <n>", "problems of each split to try")
+    new Option("--episodes <n>", "problems of each split to try")
       .argParser(between(1, MAX_EPISODES))
       .default(DEFAULT_EPISODES),
   )
-  .addOption(flag("--json", "print the report as JSON"))
+  .option("--json", "print the report as JSON")
   .action(async (options: CheckOptions) => {
     const hosting = await loadEnvironments(options);
     const witness = new Witness(options);

@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import { Client } from "../client/client.js";
 import { Catalog } from "../core/catalog.js";
 import { type Agent, oracleAgent, randomAgent } from "../eval/agent.js";
@@ -11,7 +11,7 @@ import type { Trajectory } from "../eval/trajectory.js";
 import { type HostingOptions, loadEnvironments } from "../hosting/hosting.js";
 import { startServer } from "../server/server.js";
 import { withHostingOptions } from "./hosting.js";
-import { between, flag, list } from "./options.js";
+import { between, flag, list, Subcommand } from "./options.js";
 import { progress } from "./progress.js";
 
 const MAX_EPISODES = 1_000_000;
@@ -40,7 +40,7 @@ interface EvalOptions extends HostingOptions, Sampling {
   json?: boolean;
 }
 
-export const evalCommand = withHostingOptions(new Command("eval"))
+export const evalCommand = withHostingOptions(new Subcommand("eval"))
   .description("play episodes with an agent, and report its scores")
   .option("--task <id>", "a task to play; repeatable (default: all)", list)
   .addOption(new Option("--agent <agent>", "who plays").choices(Object.keys(AGENTS)).default("llm"))

@@ -1,12 +1,13 @@
 import { access, constants, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import type { Environment } from "../core/environment.js";
 import { Code, CodedrillError, quote } from "../core/errors.js";
 import { builtInEnvironments } from "../environments/registry.js";
 import { FORMATS } from "../packs/formats.js";
 import { packName, writePack } from "../packs/pack-file.js";
 import { SandboxPool } from "../python/sandbox/pool.js";
+import { Subcommand } from "./options.js";
 import { progress } from "./progress.js";
 
 interface ImportOptions {
@@ -16,7 +17,7 @@ interface ImportOptions {
   testFraction: number;
 }
 
-export const importCommand = new Command("import")
+export const importCommand = new Subcommand("import")
   .description("check a data set by running it, and write a pack")
   .argument("<file...>", "the data set")
   .addOption(

@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
 import { access, constants, readFile, stat } from "node:fs/promises";
-import { Command } from "commander";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import writeFileAtomic from "write-file-atomic";
 import { Code, CodedrillError } from "../core/errors.js";
@@ -9,12 +8,13 @@ import { refactorFully } from "../environments/refactor/transforms/apply.js";
 import { parsePlainTree } from "../python/plain-tree.js";
 import { DEFAULT_WORK_LIMIT, type Sandbox } from "../python/program.js";
 import { SandboxPool } from "../python/sandbox/pool.js";
+import { Subcommand } from "./options.js";
 
 /** About 25,000 lines: four times the largest module of the standard library. */
 const MAX_FILE_BYTES = 1024 * 1024;
 const BOM = "\uFEFF";
 
-export const refactorCommand = new Command("refactor")
+export const refactorCommand = new Subcommand("refactor")
   .description("apply the five transforms to a Python file until nothing changes")
   .argument("<file>", "a Python file in UTF-8")
   .option("--diff", "print a unified diff, not the whole file")

@@ -1,4 +1,3 @@
-import { Command } from "commander";
 import { pMapIterable } from "p-map";
 import { Catalog } from "../core/catalog.js";
 import { Code, CodedrillError } from "../core/errors.js";
@@ -6,12 +5,13 @@ import { firstDifference } from "../eval/replay.js";
 import { storedTrajectories } from "../eval/trajectory-file.js";
 import { type HostingOptions, loadEnvironments } from "../hosting/hosting.js";
 import { withHostingOptions } from "./hosting.js";
+import { Subcommand } from "./options.js";
 import { progress } from "./progress.js";
 
 /** Enough to keep every sandbox worker busy, and far too few to fill its queue. */
 const TRAJECTORIES_AT_ONCE = 32;
 
-export const replayCommand = withHostingOptions(new Command("replay"))
+export const replayCommand = withHostingOptions(new Subcommand("replay"))
   .description("verify stored trajectories by playing them again")
   .argument("<file>", 'a file written by "codedrill eval --out"')
   .action(async (file: string, options: HostingOptions) => {

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { createSecureContext } from "node:tls";
-import { Command, Option } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import { destination, pino } from "pino";
 import { Code, CodedrillError } from "../core/errors.js";
 import {
@@ -12,7 +12,7 @@ import { type HostingOptions, loadEnvironments } from "../hosting/hosting.js";
 import { DEFAULT_MAX_QUEUED } from "../python/sandbox/pool.js";
 import { DEFAULT_HOST, DEFAULT_PORT, type ServerOptions, startServer } from "../server/server.js";
 import { withHostingOptions } from "./hosting.js";
-import { between, flag, list } from "./options.js";
+import { between, flag, list, Subcommand } from "./options.js";
 
 /** Inside the 30 seconds that Kubernetes allows by default. */
 const DEFAULT_DRAIN_SECONDS = 20;
@@ -28,7 +28,7 @@ interface ServeOptions extends HostingOptions, Omit<ServerOptions, "environments
   stopWithStdin?: boolean;
 }
 
-export const serveCommand = withHostingOptions(new Command("serve"))
+export const serveCommand = withHostingOptions(new Subcommand("serve"))
   .description("serve the environments")
   .addOption(
     flag("--port <n>", "0 takes any free port")
@@ -41,7 +41,7 @@ export const serveCommand = withHostingOptions(new Command("serve"))
   .addOption(flag("--tls-cert <file>", "require TLS, with this PEM certificate"))
   .addOption(flag("--tls-key <file>", "and this PEM key"))
   .addOption(
-    flag("--allow-origin <origin>", "accept pages from this origin; repeatable").argParser(list),
+    flag("--allow-origin <origin>", "accept pages from this origin; repeatable").argParser(origins),
   )
   .addOption(
     flag("--max-episodes <n>", "live episodes").default(DEFAULT_MAX_EPISODES).argParser(count),
@@ -73,60 +73,89 @@ export const serveCommand = withHostingOptions(new Command("serve"))
   )
   // For the Python package's local server: a pipe closes however its parent dies.
   .addOption(new Option("--stop-with-stdin").hideHelp())
-  .action(async (options: ServeOptions) => {
-    if (options.token === "" || options.host === "") {
-      // An unset secret or address must not quietly become an open server.
-      throw new CodedrillError(
-        Code.InvalidArgument,
-        `--${options.token === "" ? "token" : "host"} is empty; give it a value, or leave it out`,
-      );
-    }
-    const log = pino({ level: options.logLevel }, destination({ dest: 2, sync: true }));
-    const tls = await readTls(options);
-    const { environments, sandbox } = await loadEnvironments(options);
-    const server = await startServer({
-      ...options,
-      allowOrigins: options.allowOrigin,
-      tls,
-      environments,
-      sandbox,
-      log,
-    });
-    sandbox.warmUp();
+  .action(serve);
 
-    let stopping = false;
-    const stop = async (graceSeconds: number) => {
-      if (stopping) process.exit(1);
-      stopping = true;
-      log.info({ episodes: server.service.store.size, graceSeconds }, "draining");
-      await server.close(graceSeconds);
-      await sandbox.close();
-      log.info("stopped");
-    };
-    process.on("SIGTERM", () => stop(options.drainSeconds));
-    process.on("SIGINT", () => stop(0));
-    if (options.stopWithStdin) {
-      // Unreferenced, the pipe does not keep a server alive that a signal has stopped.
-      const pipe = process.stdin.on("end", () => stop(0));
-      pipe.resume().unref();
-    }
-    log.info(
-      { url: server.url, workers: sandbox.size, tasks: server.service.catalog.tasks.length },
-      "listening",
-    );
-    console.log(`codedrill listening on ${server.url}`);
+async function serve(options: ServeOptions): Promise<void> {
+  // An unset address must not quietly become every address.
+  if (options.host === "") throw invalid("--host is empty; give it a value, or leave it out");
+  const token = readToken(options);
+  const tls = await readTls(options);
+  const log = pino({ level: options.logLevel }, destination({ dest: 2, sync: true }));
+  const { environments, sandbox } = await loadEnvironments(options);
+  const server = await startServer({
+    ...options,
+    allowOrigins: options.allowOrigin,
+    token,
+    tls,
+    environments,
+    sandbox,
+    log,
+  }).catch((cause) => {
+    if (cause.code !== "EADDRINUSE") throw cause;
+    throw invalid(`port ${options.port} is in use on ${options.host}; choose another with --port`);
   });
+
+  let stopping = false;
+  const stop = async (graceSeconds: number, status = 0) => {
+    if (stopping) process.exit(1);
+    stopping = true;
+    log.info({ episodes: server.service.store.size, graceSeconds }, "draining");
+    await server.close(graceSeconds);
+    await sandbox.close();
+    log.info("stopped");
+    // A user's environment may have left a timer or a socket open.
+    process.exit(status);
+  };
+  process.on("SIGTERM", () => stop(options.drainSeconds));
+  process.on("SIGINT", () => stop(0));
+  if (options.stopWithStdin) process.stdin.on("end", () => stop(0)).resume();
+
+  // Running a program starts every worker. A replica that cannot grade must not pass for healthy.
+  sandbox.run({ code: "", calls: [], compileOnly: true }).then(
+    () => log.info("the sandbox is ready"),
+    (err) => {
+      if (stopping) return;
+      log.error({ err }, "the sandbox cannot start");
+      return stop(0, 1);
+    },
+  );
+  log.info(
+    { url: server.url, workers: sandbox.size, tasks: server.service.catalog.tasks.length },
+    "listening",
+  );
+  console.log(`codedrill listening on ${server.url}`);
+}
+
+/** A secret made from a file ends in a newline, which no client can send. */
+function readToken(options: ServeOptions): string | undefined {
+  const token = options.token?.trim();
+  // An unset secret must not quietly become an open server.
+  if (token === "") throw invalid("--token is empty; give it a value, or leave it out");
+  if (token && /[^ -~]/.test(token)) throw invalid("--token must be printable ASCII");
+  return token;
+}
+
+/** Browsers send an origin in one spelling, with no path and no closing slash. */
+function origins(text: string, earlier: string[] = []): string[] {
+  return list(text, earlier).map((item) => {
+    if (/^https?:\/\/[^*]+$/i.test(item) && URL.canParse(item)) return new URL(item).origin;
+    throw new InvalidArgumentError("It must name one site, such as https://lab.example.");
+  });
+}
 
 async function readTls({ tlsCert, tlsKey }: ServeOptions): Promise<ServerOptions["tls"]> {
   if (!tlsCert && !tlsKey) return undefined;
-  if (!tlsCert || !tlsKey)
-    throw new CodedrillError(Code.InvalidArgument, "TLS needs both --tls-cert and --tls-key");
+  if (!tlsCert || !tlsKey) throw invalid("TLS needs both --tls-cert and --tls-key");
   const tls = { cert: await readFile(tlsCert), key: await readFile(tlsKey) };
   try {
     createSecureContext(tls);
   } catch (cause) {
     const message = `--tls-cert and --tls-key are not a PEM certificate and its key: ${(cause as Error).message}`;
-    throw new CodedrillError(Code.InvalidArgument, message);
+    throw invalid(message);
   }
   return tls;
+}
+
+function invalid(message: string): CodedrillError {
+  return new CodedrillError(Code.InvalidArgument, message);
 }

@@ -1,12 +1,10 @@
-import { createRequire } from "node:module";
 import { Language, type Node, Parser } from "web-tree-sitter";
+import { packagePath } from "../core/package-path.js";
 
 export type { Node };
 
 await Parser.init();
-const grammar = createRequire(import.meta.url).resolve(
-  "tree-sitter-python/tree-sitter-python.wasm",
-);
+const grammar = packagePath("dist/grammar/tree-sitter-python.wasm");
 const parser = new Parser().setLanguage(await Language.load(grammar));
 
 /**
