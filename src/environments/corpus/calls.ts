@@ -4,12 +4,19 @@ import { type Domain, parameterValues } from "./templates.js";
 
 /** How a pipeline's first argument is written. */
 export type InputForm =
-  "records" | "series" | "lines" | "pairs" | "rows" | "columns" | "drafts" | "text";
+  "records" | "series" | "lines" | "pairs" | "rows" | "columns" | "drafts" | "entries" | "line";
 
-/** One call for each. Most are long enough for something to outlast every stage. */
-const INPUT_LENGTHS = [3, 4, 4, 5, 0, 5, 1, 6, 2, 6, 5, 7, 6, 8];
+/**
+ * One call for each. Most are long enough for something to outlast every stage. Compiling a record
+ * costs more than running the function on it, so there are fewer of those.
+ */
+const INPUT_LENGTHS = {
+  records: [3, 4, 4, 0, 5, 1, 3, 2, 5, 7],
+  series: [3, 5, 6, 4, 0, 7, 1, 2, 8, 5, 9],
+};
 /** How often an item of raw input is one that its reader must skip. */
 const FLAW_RATE = 0.15;
+const DENSE_FLAW_RATE = 0.6;
 
 interface Item {
   readonly name: string;
@@ -25,14 +32,16 @@ export function composeCalls(
   form: InputForm,
   parameters: readonly string[],
 ): string[] {
-  return INPUT_LENGTHS.map((length) => {
-    const items = drawItems(
-      random,
-      domain,
-      domain.names.length === 0 && length > 2 ? length + 2 : length,
-    );
+  const lengths = INPUT_LENGTHS[domain.names.length > 0 ? "records" : "series"];
+  const inputs = [
+    ...lengths.map((length) => ({ items: drawItems(random, domain, length), flawRate: FLAW_RATE })),
+    // A bug that can raise mostly does so on a flaw or on a zero, so neither is left to chance.
+    { items: drawItems(random, domain, 6), flawRate: DENSE_FLAW_RATE },
+    { items: drawItems(random, domain, 1).map((item) => ({ ...item, amount: 0 })), flawRate: 0 },
+  ];
+  return inputs.map(({ items, flawRate }) => {
     const values = parameters.map((name) => drawArgument(random, domain, items, name));
-    return `${entryPoint}(${[formatInput(random, domain, items, form), ...values].join(", ")})`;
+    return `${entryPoint}(${[formatInput(random, domain, items, form, flawRate), ...values].join(", ")})`;
   });
 }
 
@@ -101,22 +110,26 @@ function formatInput(
   domain: Domain,
   items: readonly Item[],
   form: InputForm,
+  flawRate: number,
 ): string {
   const { NAME, GROUP, AMOUNT } = domain.words;
   const flawed = (sound: string, ...flaws: string[]) =>
-    random.chance(FLAW_RATE) ? random.pick(flaws) : sound;
+    random.chance(flawRate) ? random.pick(flaws) : sound;
+  const field = (amount: number) => flawed(String(amount), "", " ", "n/a", ` ${amount} `);
   const write = ({ name, group, amount }: Item): string => {
     const record = (who: string, last: string) =>
       `{"${NAME}": "${who}", "${GROUP}": "${group}"${last}}`;
     switch (form) {
       case "series":
         return String(amount);
-      case "text":
-        return `"${flawed(String(amount), "", "n/a", ` ${amount} `)}"`;
+      case "entries":
+        return `"${field(amount)}"`;
+      case "line":
+        return field(amount);
       case "records":
         return record(name, `, "${AMOUNT}": ${amount}`);
       case "drafts":
-        return random.chance(FLAW_RATE)
+        return random.chance(flawRate)
           ? record(name, random.pick(["", `, "${AMOUNT}": None`, `, "${AMOUNT}": -1`]))
           : record(flawed(name, "", ` ${name} `), `, "${AMOUNT}": ${amount}`);
       case "rows":
@@ -129,5 +142,6 @@ function formatInput(
         return `"${flawed(`${amount} ${group} ${name}`, "", `${amount} ${group}`, `? ${group} ${name}`, ` ${amount}  ${group} ${name}`)}"`;
     }
   };
-  return `[${items.map(write).join(", ")}]`;
+  const written = items.map(write);
+  return form === "line" ? `"${written.join(",")}"` : `[${written.join(", ")}]`;
 }

@@ -13,13 +13,16 @@ const FAMILIES = {
       '`RECORDS` is a list of dicts, each with the strings "NAME" and "GROUP" and the non-negative integer "AMOUNT".',
   },
   series: {
-    steps: ["clean", "derive"],
+    steps: ["parse", "clean", "derive"],
     last: "measure",
     opening: "`VALUES` is a list of non-negative integers, oldest first.",
   },
 } as const;
 
-const SERIES_SHARE: Record<Difficulty, number> = { easy: 0, medium: 0, hard: 0 };
+const SERIES_SHARE = 0.5;
+
+/** Stages that take raw input. Their descriptions take the place of the opening. */
+const READERS: readonly Stage[] = ["read", "parse"];
 
 /** The variable that takes each step's result. A template that builds a list gives it this name. */
 const RESULT_NAMES: Partial<Record<Stage, string>> = {
@@ -27,6 +30,7 @@ const RESULT_NAMES: Partial<Record<Stage, string>> = {
   select: "selected",
   adjust: "adjusted",
   arrange: "arranged",
+  parse: "VALUES",
   clean: "cleaned",
   derive: "series",
 };
@@ -46,12 +50,12 @@ export function composeFunction(
   split: Split,
   difficulty: Difficulty,
 ): CorpusFunction {
-  const family = random.chance(SERIES_SHARE[difficulty]) ? "series" : "records";
+  const family = random.chance(SERIES_SHARE) ? "series" : "records";
   const domain = random.pick(domains()[family]);
   const pipeline = drawPipeline(random, split, difficulty, FAMILIES[family]);
   const { steps, last } = pipeline;
   const fill = (text: string) => text.replace(PLACEHOLDER, (word) => domain.words[word] ?? word);
-  const reader = steps.find(({ stage }) => stage === "read");
+  const reader = steps.find(({ stage }) => READERS.includes(stage));
   const entryPoint = fill(last.name);
   const sources = [...steps, last].map(({ id }) => id);
   // A reader's first parameter is named for the form of input that it takes.
@@ -131,7 +135,7 @@ function bodyReading({ body, input }: Template, variable: string): string {
 }
 
 function describe({ steps, last }: Pipeline, opening: string): string {
-  const told = [...steps.filter(({ stage }) => stage !== "read"), last];
+  const told = [...steps.filter(({ stage }) => !READERS.includes(stage)), last];
   const links =
     told.length === 1
       ? []

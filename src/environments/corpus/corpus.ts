@@ -6,7 +6,8 @@ import { packagePath } from "../../core/package-path.js";
 import { Random } from "../../core/random.js";
 import type { SourceFunction } from "../../python/source-function.js";
 
-export type Difficulty = "easy" | "medium" | "hard";
+export const DIFFICULTIES = ["easy", "medium", "hard"] as const;
+export type Difficulty = (typeof DIFFICULTIES)[number];
 
 export interface CorpusFunction extends SourceFunction {
   readonly difficulty: Difficulty;
@@ -46,7 +47,7 @@ function splitOf(id: string): Split {
 export function parseFunction(id: string, file: string): CorpusFunction {
   const refusal = (reason: string) =>
     new CodedrillError(Code.Internal, `corpus function ${id} ${reason}; see docs/corpus.md`);
-  const [, docstring, code, block] = LAYOUT.exec(file) ?? [];
+  const [, docstring, code, block] = LAYOUT.exec(plainText(file)) ?? [];
   if (docstring === undefined || code === undefined || block === undefined) {
     throw refusal('needs a docstring, code and an `if __name__ == "__main__":` block');
   }
@@ -66,6 +67,11 @@ export function parseFunction(id: string, file: string): CorpusFunction {
     difficulty: defined.length > 1 ? "hard" : short ? "easy" : "medium",
     sources: [id],
   };
+}
+
+/** Without what an editor may add on saving, so that problems do not depend on it. */
+export function plainText(file: string): string {
+  return file.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 }
 
 /** The lines that hold something, trimmed. */

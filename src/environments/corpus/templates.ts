@@ -2,11 +2,21 @@ import { readFileSync } from "node:fs";
 import { Split } from "../../../gen/codedrill/v1/environment_pb.js";
 import { Code, CodedrillError } from "../../core/errors.js";
 import { packagePath } from "../../core/package-path.js";
-import { filledLines } from "./corpus.js";
+import { filledLines, plainText } from "./corpus.js";
 
 /** A place in a pipeline. Each has one file of templates for each split. */
-export type Stage =
-  "read" | "select" | "adjust" | "arrange" | "report" | "clean" | "derive" | "measure";
+export const STAGES = [
+  "read",
+  "select",
+  "adjust",
+  "arrange",
+  "report",
+  "parse",
+  "clean",
+  "derive",
+  "measure",
+] as const;
+export type Stage = (typeof STAGES)[number];
 
 /** A Python function whose upper-case words stand for a domain's words. */
 export interface Template {
@@ -44,7 +54,7 @@ function load<T>(path: string, parse: (text: string) => T): T {
   if (!loaded.has(path)) {
     loaded.set(
       path,
-      parse(readFileSync(packagePath("content", "corpus", "templates", path), "utf8")),
+      parse(plainText(readFileSync(packagePath("content", "corpus", "templates", path), "utf8"))),
     );
   }
   return loaded.get(path) as T;

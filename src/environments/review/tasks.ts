@@ -3,6 +3,7 @@ import type { ProblemKey, TaskSpec } from "../../core/environment.js";
 import { Code, CodedrillError } from "../../core/errors.js";
 import type { Random } from "../../core/random.js";
 import type { Sandbox } from "../../python/program.js";
+import { DIFFICULTIES } from "../corpus/corpus.js";
 import type { FunctionPack } from "../pack.js";
 import { drawSnippet, openingSnippet } from "./corpus-snippets.js";
 import { rowSnippet } from "./pack-snippets.js";
@@ -13,7 +14,6 @@ import { PHASES, type Phase } from "./state.js";
 const REVISION = 1;
 const MAX_STEPS = 50;
 
-const DIFFICULTIES = ["easy", "medium", "hard"] as const;
 const SUBJECTS = {
   easy: "a short Python function",
   medium: "a longer Python function",

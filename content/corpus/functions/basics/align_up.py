@@ -1,4 +1,5 @@
-"""Return the smallest multiple of `alignment` (positive) that is at least `offset` (not negative).
+"""Return the smallest multiple of `alignment` (positive) that is at least `offset`, which is
+not negative.
 """
 
 

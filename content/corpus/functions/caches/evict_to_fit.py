@@ -28,3 +28,4 @@ if __name__ == "__main__":
     evict_to_fit([("a", 5, 1), ("b", 5, 2)], 4, ["a"])
     evict_to_fit([("b", 3, 1), ("a", 3, 1)], 3, [])
     evict_to_fit([("a", 1, 3), ("b", 1, 2)], 0, [])
+    evict_to_fit([("a", 2, 1)], 9, [])

@@ -38,3 +38,4 @@ if __name__ == "__main__":
     lfu_contents([3, 2, 1, 4], 3)
     lfu_contents([1, 2, 2, 3, 1, 3], 2)
     lfu_contents(["a", "b", "a", "c", "d", "a"], 3)
+    lfu_contents([1, 2, 3], 1)

@@ -22,3 +22,4 @@ if __name__ == "__main__":
     touch_recent(["a"], "b", 0)
     touch_recent([1, 2, 3, 4], 4, 2)
     touch_recent([1, 2], 3, 3)
+    touch_recent([1, 2, 3], 5, 2)

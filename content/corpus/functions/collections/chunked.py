@@ -20,3 +20,4 @@ if __name__ == "__main__":
     chunked([1, 2, 3], -1)
     chunked([7, 6, 5, 4, 3, 2, 1], 3)
     chunked(["a", "b"], 5)
+    chunked([1, 1, 1, 1, 1], 2)

@@ -44,3 +44,6 @@ if __name__ == "__main__":
     undo_history(["a", "b", "undo", "undo", "redo"], 5)
     undo_history(["a", "b", "undo", "redo", "undo"], 5)
     undo_history(["a", "undo", "undo"], 3)
+    undo_history(["a", "undo", "redo", "b", "undo", "undo", "c"], 5)
+    undo_history(["ab", "undo", "redo", "undo", "c"], 5)
+    undo_history(["ab", "cd", "undo", "redo", "undo"], 5)

@@ -29,3 +29,5 @@ if __name__ == "__main__":
     activity_streaks([1, 2, 5, 6, 7], 20)
     activity_streaks([0, 1], 1)
     activity_streaks([9, 8, 2, 3, 4], 10)
+    activity_streaks([1, 2, 3, 7], 14)
+    activity_streaks([9, 8, 7, 2], 10)

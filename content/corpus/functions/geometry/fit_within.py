@@ -22,3 +22,4 @@ if __name__ == "__main__":
     fit_within(500, 500, 64)
     fit_within(333, 100, 100)
     fit_within(2, 3, 1)
+    fit_within(2, 3, 2)

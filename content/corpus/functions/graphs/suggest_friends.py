@@ -36,3 +36,4 @@ if __name__ == "__main__":
     suggest_friends([(1, 2), (2, 3)], 1, 0)
     suggest_friends([(1, 2), (2, 1), (2, 3), (3, 4)], 1, 5)
     suggest_friends([(1, 2), (2, 3), (3, 4), (4, 5)], 3, 5)
+    suggest_friends([(1, 2), (2, 9), (2, 4), (2, 6)], 1, 4)

@@ -39,3 +39,4 @@ if __name__ == "__main__":
     stay_price(5, 7, 60, [])
     stay_price(7, 16, 90, [(11, 11, 10)])
     stay_price(11, 12, 70, [(0, 10, 5)])
+    stay_price(7, 12, 50, [])

@@ -39,3 +39,4 @@ if __name__ == "__main__":
     pack_boxes([6, 6, 2], 10)
     pack_boxes([7, 4, 4, 1], 10)
     pack_boxes([1, 2, 3, 4, 5], 6)
+    pack_boxes([5, 5, 5, 5], 10)

@@ -22,3 +22,4 @@ if __name__ == "__main__":
     reorder_quantity(0, 9, 10, 10)
     reorder_quantity(80, 5, 10, 50)
     reorder_quantity(1, 20, 10, 50)
+    reorder_quantity(1, 0, 0, 12)

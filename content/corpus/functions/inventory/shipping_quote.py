@@ -36,3 +36,4 @@ if __name__ == "__main__":
     shipping_quote([(20000, (5, 5, 5))])
     shipping_quote([(10, (1, 1, 1)), (20001, (5, 5, 5))])
     shipping_quote([(10, (50, 50, 50)), (900, (5, 5, 5))])
+    shipping_quote([(20001, (5, 5, 5))])

@@ -28,3 +28,5 @@ if __name__ == "__main__":
     allocate_cents(11, [3, 3, 1])
     allocate_cents(2, [1, 1, 1, 1])
     allocate_cents(99, [5, 2, 7])
+    allocate_cents(99, [1, 3])
+    allocate_cents(1, [2, 3])

@@ -36,3 +36,4 @@ if __name__ == "__main__":
     parking_fee(1440, False)
     parking_fee(1441, False)
     parking_fee(3000, True)
+    parking_fee(1, False)

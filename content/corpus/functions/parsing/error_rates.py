@@ -41,3 +41,4 @@ if __name__ == "__main__":
     error_rates(["GET /a 200 9ms"], 1)
     error_rates(["GET / 500", "GET / 501", "GET / 404"], 2)
     error_rates(["", "GET /a 200"], 0)
+    error_rates(["GET /a 502", "GET /a 502", "GET /a 200"], 1)

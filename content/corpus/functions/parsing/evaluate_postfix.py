@@ -52,3 +52,5 @@ if __name__ == "__main__":
     evaluate_postfix("2 2 -")
     evaluate_postfix("1 2 3 * +")
     evaluate_postfix("1 0 / 2 +")
+    evaluate_postfix("2 2")
+    evaluate_postfix("-")

@@ -32,3 +32,4 @@ if __name__ == "__main__":
     parse_ranges("3-")
     parse_ranges(" 8-10 ,0")
     parse_ranges("16,1")
+    parse_ranges("1,")

@@ -37,3 +37,7 @@ if __name__ == "__main__":
     find_outliers([5, 5, 5, 5, 5, 6])
     find_outliers([1, 2, 4, 5, 6, 7, 9, 16])
     find_outliers([1, 2, 4, 5, 6, 7, 9, 15])
+    find_outliers([5, 5, 5, 5, 6])
+    find_outliers([5, 5, 5, 5, 5])
+    find_outliers([900, 1, 2, 3, 900, 2, 1])
+    find_outliers([3, 40, 2, 1, 4, 2, 3, 1])

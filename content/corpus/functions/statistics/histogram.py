@@ -26,3 +26,4 @@ if __name__ == "__main__":
     histogram([3, 3, 3], 0, 9, 1)
     histogram([-5, -1, 0, 4], -5, 5, 2)
     histogram([3, 4, 6, 7], 0, 10, 3)
+    histogram([-5, -1, 0, 4], -5, 4, 2)

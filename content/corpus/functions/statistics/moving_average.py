@@ -21,3 +21,4 @@ if __name__ == "__main__":
     moving_average([10, 0, 5, 1, 9], 3)
     moving_average([-2, 2, -4], 2)
     moving_average([8], 1)
+    moving_average([8, 8, 2], 2)

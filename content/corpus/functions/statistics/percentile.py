@@ -28,3 +28,4 @@ if __name__ == "__main__":
     percentile([0, 100], 1)
     percentile([40, 10, 30, 25], 50)
     percentile([5, 1, 9, 3, 20], 95)
+    percentile([30, 10, 20, 10], 50)

@@ -21,3 +21,5 @@ if __name__ == "__main__":
     trimmed_mean([100, 2, 3, 0, 7])
     trimmed_mean([-5, 0, -1, 8])
     trimmed_mean([2, 8, 4, 6, 10, 1])
+    trimmed_mean([9, 1, 4, 9, 1, 4, 4])
+    trimmed_mean([0, 0, 8])

@@ -21,3 +21,4 @@ if __name__ == "__main__":
     weighted_mean([(0, 3), (0, 1)])
     weighted_mean([(-4, 1), (4, 3)])
     weighted_mean([(1, 2), (2, 3), (3, 5)])
+    weighted_mean([(-4, 1), (1, 2)])

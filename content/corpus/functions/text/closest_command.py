@@ -42,3 +42,4 @@ if __name__ == "__main__":
     closest_command("rebose", ["rebase", "rebose"])
     closest_command("tus", ["status"])
     closest_command("xadd", ["add"])
+    closest_command("", ["add"])

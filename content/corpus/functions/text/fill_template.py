@@ -31,3 +31,5 @@ if __name__ == "__main__":
     fill_template("} {a}", {"a": "x"})
     fill_template("end}", {})
     fill_template("{x}{a}.", {"a": 5})
+    fill_template("a}", {"a": 1})
+    fill_template("x {a} y {b}", {})

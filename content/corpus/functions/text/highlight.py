@@ -40,3 +40,4 @@ if __name__ == "__main__":
     highlight("abc", ["", "c"])
     highlight("a-a", ["a"])
     highlight("ab", ["abc"])
+    highlight(" red hat", ["red"])

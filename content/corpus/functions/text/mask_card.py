@@ -21,3 +21,4 @@ if __name__ == "__main__":
     mask_card("1 2 3 4 5 6")
     mask_card("7")
     mask_card("987654321")
+    mask_card("1111 1111")

@@ -32,3 +32,4 @@ if __name__ == "__main__":
     wrap_words(" a   b  c ", 3)
     wrap_words("x", 1)
     wrap_words("aa b cc d ee", 4)
+    wrap_words("aaa bb cccc d", 5)

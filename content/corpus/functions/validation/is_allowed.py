@@ -40,3 +40,5 @@ if __name__ == "__main__":
     is_allowed([("a", "x", True), ("b", "x", False)], ["a", "b"], "x")
     is_allowed([("a", "x", True), ("b", "x", False)], ["a"], "x")
     is_allowed([("a", "*", True)], ["a"], "any")
+    is_allowed([("dev", "read", True)], ["dev"], "list")
+    is_allowed([("a", "*", False)], ["a"], "db.get")

@@ -34,3 +34,5 @@ if __name__ == "__main__":
     is_valid_hostname("")
     is_valid_hostname("a.te!t")
     is_valid_hostname("a.test..")
+    is_valid_hostname("_b.test")
+    is_valid_hostname("a.te!")

@@ -22,3 +22,4 @@ if __name__ == "__main__":
     is_valid_username("a b c")
     is_valid_username("A1_")
     is_valid_username("ana!")
+    is_valid_username("ana")

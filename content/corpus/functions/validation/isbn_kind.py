@@ -43,3 +43,5 @@ if __name__ == "__main__":
     isbn_kind("03064061520")
     isbn_kind("1111111111")
     isbn_kind("97803064061570")
+    isbn_kind("030640615")
+    isbn_kind("0")

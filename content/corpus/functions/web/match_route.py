@@ -31,3 +31,5 @@ if __name__ == "__main__":
     match_route("/:id/edit", "/7/view")
     match_route("/:id", "/")
     match_route("a/:b/", "/a/1")
+    match_route("/:a/:b", "/x/x")
+    match_route("/a/:b", "/a/1/2/3")

@@ -5,10 +5,7 @@ def lift_AMOUNTS(RECORDS, floor):
 
 def truncate_AMOUNTS(RECORDS, step):
     """Round every AMOUNT down to a multiple of `step`."""
-    return [
-        {**RECORD, "AMOUNT": RECORD["AMOUNT"] - RECORD["AMOUNT"] % step}
-        for RECORD in RECORDS
-    ]
+    return [{**RECORD, "AMOUNT": RECORD["AMOUNT"] - RECORD["AMOUNT"] % step} for RECORD in RECORDS]
 
 
 def add_GROUP_extras(RECORDS, extras):
@@ -31,6 +28,5 @@ def triple_excess(RECORDS, cap):
 def relabel_small_RECORDS(RECORDS, floor):
     """Change the GROUP to "other" wherever the AMOUNT is at most `floor`."""
     return [
-        {**RECORD, "GROUP": "other"} if RECORD["AMOUNT"] <= floor else RECORD
-        for RECORD in RECORDS
+        {**RECORD, "GROUP": "other"} if RECORD["AMOUNT"] <= floor else RECORD for RECORD in RECORDS
     ]

@@ -78,6 +78,5 @@ def flag_RECORDS(RECORDS, threshold):
     """Return, for each RECORD in order, a tuple of its NAME and "high" if its AMOUNT is above
     `threshold`, or else "low"."""
     return [
-        (RECORD["NAME"], "high" if RECORD["AMOUNT"] > threshold else "low")
-        for RECORD in RECORDS
+        (RECORD["NAME"], "high" if RECORD["AMOUNT"] > threshold else "low") for RECORD in RECORDS
     ]

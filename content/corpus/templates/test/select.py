@@ -37,7 +37,5 @@ def RECORDS_until_goal(RECORDS, goal):
 def drop_large_RECORDS_of(RECORDS, excluded, minimum):
     """Drop each RECORD whose NAME is `excluded`, unless its AMOUNT is at most `minimum`."""
     return [
-        RECORD
-        for RECORD in RECORDS
-        if RECORD["NAME"] != excluded or RECORD["AMOUNT"] <= minimum
+        RECORD for RECORD in RECORDS if RECORD["NAME"] != excluded or RECORD["AMOUNT"] <= minimum
     ]

@@ -10,17 +10,13 @@ def pad_AMOUNTS(RECORDS, fee):
 
 def reduce_AMOUNTS(RECORDS, percent):
     """Reduce every AMOUNT by `percent` percent, rounding the new AMOUNT down."""
-    return [
-        {**RECORD, "AMOUNT": RECORD["AMOUNT"] * (100 - percent) // 100}
-        for RECORD in RECORDS
-    ]
+    return [{**RECORD, "AMOUNT": RECORD["AMOUNT"] * (100 - percent) // 100} for RECORD in RECORDS]
 
 
 def round_up_AMOUNTS(RECORDS, step):
     """Round every AMOUNT up to a multiple of `step`."""
     return [
-        {**RECORD, "AMOUNT": (RECORD["AMOUNT"] + step - 1) // step * step}
-        for RECORD in RECORDS
+        {**RECORD, "AMOUNT": (RECORD["AMOUNT"] + step - 1) // step * step} for RECORD in RECORDS
     ]
 
 
@@ -34,10 +30,7 @@ def scale_by_GROUP(RECORDS, factors):
 
 def deduct_allowance(RECORDS, allowance):
     """Subtract `allowance` from every AMOUNT, never going below zero."""
-    return [
-        {**RECORD, "AMOUNT": max(RECORD["AMOUNT"] - allowance, 0)}
-        for RECORD in RECORDS
-    ]
+    return [{**RECORD, "AMOUNT": max(RECORD["AMOUNT"] - allowance, 0)} for RECORD in RECORDS]
 
 
 def double_GROUP(RECORDS, chosen):

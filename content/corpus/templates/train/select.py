@@ -22,9 +22,7 @@ def notable_RECORDS(RECORDS, favoured, minimum):
     """Keep the RECORDS whose GROUP is `favoured`, and any others whose AMOUNT is above
     `minimum`."""
     return [
-        RECORD
-        for RECORD in RECORDS
-        if RECORD["GROUP"] == favoured or RECORD["AMOUNT"] > minimum
+        RECORD for RECORD in RECORDS if RECORD["GROUP"] == favoured or RECORD["AMOUNT"] > minimum
     ]
 
 
