@@ -1,8 +1,8 @@
-import { Command, Option } from "commander";
+import { Option } from "commander";
 import { Catalog } from "../core/catalog.js";
 import { type HostingOptions, loadEnvironments } from "../hosting/hosting.js";
 import { withHostingOptions } from "./hosting.js";
-import { between, flag, list } from "./options.js";
+import { between, flag, list, Subcommand } from "./options.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 const MAX_TIMEOUT_SECONDS = 3600;
@@ -14,7 +14,7 @@ interface ValidateOptions extends HostingOptions {
   timeout: number;
 }
 
-export const validateCommand = withHostingOptions(new Command("validate"))
+export const validateCommand = withHostingOptions(new Subcommand("validate"))
   .description("play and replay every task of a running server over each protocol")
   .addOption(new Option("--url <url>", "the server's root").env("ENV_URL").makeOptionMandatory())
   .addOption(flag("--token <token>", "its token"))

@@ -3,21 +3,12 @@ setInterval(() => {}, 1000);
 
 export default {
   name: "faulty",
-  channel: "custom",
-  tasks: [
-    { id: "faulty/throw", difficulty: "easy", description: "Throws.", maxSteps: 1, revision: 1 },
-  ],
+  tasks: [{ id: "faulty/throw", description: "Throws.", maxSteps: 1 }],
   reset: () => ({}),
-  step(_, action) {
-    throw new Error(action.text);
+  step(_, text) {
+    throw new Error(text);
   },
-  settle: () => ({ score: 0, criteria: [], owed: [] }),
-  observe: () => ({}),
+  score: () => 0,
   prompt: () => "Say anything.",
-  update: () => "",
-  parse: (_, text) => ({ text }),
-  format: ({ text }) => text,
-  oracle: () => ({ text: "" }),
-  randomAction: () => ({ text: "" }),
-  provenance: () => ({ sources: [], labels: {} }),
+  oracle: () => "",
 };
