@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { checkLimit } from "../core/limits.js";
 import { withSyntaxTree } from "./syntax.js";
 
@@ -86,9 +87,23 @@ export interface PlainTree {
   readonly hasError: boolean;
 }
 
-/** Parses Python in one walk, without recursion. Refuses nesting past `MAX_SYNTAX_DEPTH`. */
+/** A short program is often analysed several ways in a row, and parsing is most of each. */
+const recent = new LRUCache<string, PlainTree>({
+  max: 32,
+  maxEntrySize: 8192,
+  sizeCalculation: (_, code) => code.length + 1,
+});
+
+/** Refuses nesting past `MAX_SYNTAX_DEPTH`. Callers may get the same tree, so none may change it. */
 export function parsePlainTree(code: string): PlainTree {
-  return withSyntaxTree(joinCommentLines(code), (top) => {
+  const tree = recent.get(code) ?? parse(code);
+  recent.set(code, tree);
+  return tree;
+}
+
+/** One walk, without recursion. */
+function parse(code: string): PlainTree {
+  return withSyntaxTree(code, (top) => {
     const root = new PlainNode(code, "module", null, 0, code.length, undefined);
     const comments: Span[] = [];
     const cursor = top.walk();
@@ -129,14 +144,6 @@ export function parsePlainTree(code: string): PlainTree {
     }
     return { root, comments, hasError: top.hasError };
   });
-}
-
-/**
- * At each comment the parser looks ahead over all that follow, which takes seconds for thousands.
- * Joined into one line they take no time. Offsets stay, and inside a string it makes no difference.
- */
-function joinCommentLines(code: string): string {
-  return code.replace(/^[ \t]*#[^\n]*(?:\n\s*#[^\n]*)+/gm, (run) => run.replace(/[\r\n]/g, " "));
 }
 
 /** A block, or a clause or definition that ends with one. */

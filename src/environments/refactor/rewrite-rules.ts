@@ -1,11 +1,6 @@
 import { CodedrillError } from "../../core/errors.js";
 import { MAX_CODE_BYTES } from "../../core/limits.js";
-import {
-  MAX_SYNTAX_DEPTH,
-  type PlainNode,
-  type PlainTree,
-  parsePlainTree,
-} from "../../python/plain-tree.js";
+import { type PlainNode, type PlainTree, parsePlainTree } from "../../python/plain-tree.js";
 import { nameOf } from "../../python/scope.js";
 import { Scopes } from "../../python/scopes.js";
 import { bodyOf, isConstant, returnedBy } from "../../python/shapes.js";
@@ -41,8 +36,8 @@ export function objectionTo(code: string, current: Draft): string | undefined {
   const { problem } = current;
   const limit = Math.min(MAX_CODE_BYTES, GROWTH_FACTOR * problem.code.length + SPARE_CHARACTERS);
   if (code.length > limit) return `it has ${code.length} characters, and the limit is ${limit}`;
-  const tree = parseIfShallow(code);
-  if (!tree) return `it nests more than ${MAX_SYNTAX_DEPTH} levels deep`;
+  const tree = treeOrRefusal(code);
+  if (typeof tree === "string") return tree;
   if (tree.hasError) return `it does not parse${placeOfError(tree.root)}`;
   const [before, after] = [parsePlainTree(problem.code).root, tree.root];
   const trick = added(tricksOf(before), tricksOf(after));
@@ -52,11 +47,11 @@ export function objectionTo(code: string, current: Draft): string | undefined {
   return brokenInterface(before, after, problem) ?? packing(before, after, current);
 }
 
-function parseIfShallow(code: string): PlainTree | undefined {
+function treeOrRefusal(code: string): PlainTree | string {
   try {
     return parsePlainTree(code);
   } catch (error) {
-    if (error instanceof CodedrillError) return undefined;
+    if (error instanceof CodedrillError) return error.message;
     throw error;
   }
 }
