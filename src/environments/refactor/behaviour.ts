@@ -16,9 +16,12 @@ export interface Behaviour {
 }
 
 /** How a version fared. A reason is for the policy, so it quotes nothing of a hidden case. */
-export type Trial =
-  | { readonly fault?: undefined; readonly work: number }
-  | { readonly fault: "error" | "changed"; readonly reason: string };
+export type Trial = { readonly fault?: undefined; readonly work: number } | Failure;
+
+export interface Failure {
+  readonly fault: "error" | "changed";
+  readonly reason: string;
+}
 
 export function recordBehaviour(code: string, calls: readonly string[], run: Run): Behaviour {
   const lines = code.split("\n");

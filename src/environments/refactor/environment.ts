@@ -56,7 +56,7 @@ export function refactorEnvironment(
       };
     },
 
-    observe({ current: { draft, work }, stepsLeft, reward, outcome }) {
+    observe({ current: { draft, work, removable }, stepsLeft, reward, outcome }) {
       return create(RefactorObservationSchema, {
         code: draft.code,
         codeLength: draft.code.length,
@@ -66,7 +66,7 @@ export function refactorEnvironment(
         normalizedReward: normalized(totalOf(reward)),
         rewardParts: reward,
         smells: [...draft.smells],
-        removable: [...workshop.removable(draft)],
+        removable: [...removable],
         stepsLeft,
         unchecked: draft.problem.behaviour.calls.length === 0,
       });

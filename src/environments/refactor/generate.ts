@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { Split } from "../../../gen/codedrill/v1/environment_pb.js";
 import type { ProblemKey } from "../../core/environment.js";
 import { Code, CodedrillError } from "../../core/errors.js";
@@ -9,13 +8,13 @@ import { composeFunction } from "../corpus/compose.js";
 import { writtenFunctions } from "../corpus/corpus.js";
 import { judge, recordBehaviour } from "./behaviour.js";
 import { plantSmells } from "./planting/plant.js";
-import { defineProblem, normalizeCode } from "./problem.js";
-import { excess, SMELLS, type Smell, sum } from "./smells/kinds.js";
-import { definedNames, survey } from "./smells/survey.js";
-import type { Version } from "./state.js";
+import { defineProblem, normalizeCode, type Problem } from "./problem.js";
+import { inSlices, type Job } from "./slices.js";
+import { type Counts, excess, SMELLS, type Smell, sum } from "./smells/kinds.js";
+import { definedNames, NO_CONTEXT, survey } from "./smells/survey.js";
 import type { RefactorTask } from "./tasks.js";
-import { applyTransform, refactorFully } from "./transforms/apply.js";
-import type { Workshop } from "./workshop.js";
+import { applyTransform, tidying } from "./transforms/apply.js";
+import type { Version, Workshop } from "./workshop.js";
 
 /**
  * Functions tried for one seed, and plantings tried on each. Most draws from the corpus fail on the
@@ -33,6 +32,7 @@ const MIN_SMELLS = 2;
 const MIN_SHIELDED_SHARE = 0.25;
 
 type Source = SourceFunction & { readonly sources: readonly string[] };
+type Ground = Pick<Problem, "tidy" | "kept" | "native" | "nativeHelpers" | "allowed">;
 
 /**
  * Plants smells in a tidy function. The result is served only if it behaves as the function does,
@@ -49,8 +49,6 @@ export async function generateProblem(
     const source = drawSource(task, key, tried, random);
     const version = source && (await spoil(workshop, task, source, plantings, random));
     if (version) return version;
-    // A long run of failures must not hold up other episodes.
-    await setImmediate();
   }
   const message = `task "${task.spec.id}" made no problem from the ${functions} functions at seed ${key.seed}; it needs functions whose calls give at least two different results`;
   throw new CodedrillError(Code.FailedPrecondition, message);
@@ -78,53 +76,71 @@ async function spoil(
   plantings: number,
   random: Random,
 ): Promise<Version | undefined> {
-  const { calls, sources } = source;
-  const tidy = refactorFully(source.code);
-  const kept = definedNames(tidy, calls, (name) => name === source.entryPoint);
-  const native = definedNames(tidy, [], () => true);
-  const allowed = survey(tidy, { kept, native, markers: [] }).smells;
+  const ground = await inSlices(prepare(source));
   const description = `${task.spec.description}\n\nWhat it does: ${source.description}`;
-
   for (let planted = 0; planted < plantings; planted++) {
-    const plan = drawPlan(task, random);
-    const kinds = plan.map(({ name }) => name);
-    const { code, markers, layered } = plantSmells(tidy, kinds.toReversed(), random);
-    const smellsOf = (text: string) =>
-      excess(survey(text, { kept, native, markers }).smells, allowed);
-    // A pack's row may be a single line, with no room for layers or for some kinds of smell.
-    const strict = !task.pack;
-    const ordered = strict && plan.length > 1;
-    if (ordered && !layered) continue;
-    const smells = smellsOf(code);
-    const asPlanned = SMELLS.every((smell, kind) => plan.includes(smell) === Boolean(smells[kind]));
-    if (sum(smells) < MIN_SMELLS || (strict && !asPlanned)) continue;
-    const end = follow(code, plan);
-    if (sum(smellsOf(end)) > 0) continue;
-    const shielded = () => sum(smellsOf(follow(code, plan.toReversed()))) / sum(smells);
-    if (ordered && shielded() < MIN_SHIELDED_SHARE) continue;
-
+    const planting = await inSlices(plant(task, ground, random));
+    if (!planting) continue;
     const behaviour = await behaviourOf(workshop.sandbox, source);
     if (!behaviour) return undefined;
-    const parts = { description, code, markers, kept, native, allowed, tidy, behaviour, sources };
-    const problem = defineProblem(parts);
-    const start = workshop.draft(problem, code);
-    const [first, last] = await Promise.all([
-      workshop.trial(start),
-      workshop.trial(workshop.draft(problem, end)),
-    ]);
-    if (!first.fault && !last.fault) return { draft: start, work: first.work };
+    const { code, markers, end } = planting;
+    const { sources } = source;
+    const problem = defineProblem({ ...ground, description, code, markers, behaviour, sources });
+    const start = await inSlices(workshop.drafting(problem, code));
+    const finish = await inSlices(workshop.drafting(problem, end));
+    const [first, last] = await Promise.all([workshop.trial(start), workshop.trial(finish)]);
+    if (!first.fault && !last.fault) return first.version;
   }
   return undefined;
+}
+
+/** The function as the transforms leave it, and the smells that it has even so. */
+function* prepare({ code, calls, entryPoint }: Source): Job<Ground> {
+  const tidy = yield* tidying(code);
+  yield;
+  const kept = definedNames(tidy, calls, (name) => name === entryPoint);
+  const native = definedNames(tidy, [], () => true);
+  const { helpers } = survey(tidy, { ...NO_CONTEXT, kept });
+  const nativeHelpers = helpers.filter((name) => native.includes(name));
+  yield;
+  const allowed = survey(tidy, { kept, native, nativeHelpers, markers: [] }).smells;
+  return { tidy, kept, native, nativeHelpers, allowed };
+}
+
+/** Smelly code, and what its plan makes of it. Nothing if the planting does not suit the task. */
+function* plant(task: RefactorTask, ground: Ground, random: Random) {
+  const plan = drawPlan(task, random);
+  const kinds = plan.map(({ name }) => name);
+  const { code, markers, layered } = yield* plantSmells(ground.tidy, kinds.toReversed(), random);
+  // A pack's row may be a single line, with no room for layers or for some kinds of smell.
+  const strict = !task.pack;
+  const ordered = strict && plan.length > 1;
+  if (ordered && !layered) return undefined;
+
+  function* after(steps: readonly Smell[]): Job<{ text: string; smells: Counts }> {
+    let text = code;
+    for (const { transform } of steps) {
+      yield;
+      text = applyTransform(text, transform);
+    }
+    yield;
+    return { text, smells: excess(survey(text, { ...ground, markers }).smells, ground.allowed) };
+  }
+  const { smells } = yield* after([]);
+  const asPlanned = SMELLS.every((smell, kind) => plan.includes(smell) === Boolean(smells[kind]));
+  if (sum(smells) < MIN_SMELLS || (strict && !asPlanned)) return undefined;
+  if (ordered) {
+    const shielded = (yield* after(plan.toReversed())).smells;
+    if (sum(shielded) / sum(smells) < MIN_SHIELDED_SHARE) return undefined;
+  }
+  const end = yield* after(plan);
+  return sum(end.smells) === 0 ? { code, markers, end: end.text } : undefined;
 }
 
 /** The order in which smells are meant to come off. Those planted last cover the others. */
 function drawPlan({ kinds, spec }: RefactorTask, random: Random): Smell[] {
   const smells = SMELLS.filter(({ name }) => kinds.includes(name));
   return random.sample(smells, spec.maxSteps - Number(random.chance(SPARE_STEP_SHARE)));
-}
-
-function follow(code: string, plan: readonly Smell[]): string {
-  return plan.reduce((text, { transform }) => applyTransform(text, transform), code);
 }
 
 /** Nothing if the function's cases cannot tell a good rewrite from a bad one. */

@@ -5,16 +5,16 @@ import { type PlainNode, parsePlainTree } from "../../python/plain-tree.js";
 import type { Raised, Run, Sandbox, Stopped } from "../../python/program.js";
 import { expressionOf } from "../../python/shapes.js";
 import { formatValue } from "../../python/value.js";
-import { recordBehaviour } from "./behaviour.js";
-import { defineProblem, normalizeCode } from "./problem.js";
+import { type Behaviour, recordBehaviour } from "./behaviour.js";
+import { defineProblem, normalizeCode, type Problem } from "./problem.js";
 import { placeOfError } from "./rewrite-rules.js";
+import { inSlices, type Job } from "./slices.js";
 import { isDocstring } from "./smells/dead-code.js";
 import { excess, SMELLS, sum } from "./smells/kinds.js";
-import { definedNames, survey } from "./smells/survey.js";
-import type { Version } from "./state.js";
+import { definedNames, NO_CONTEXT, survey } from "./smells/survey.js";
 import type { RefactorTask } from "./tasks.js";
-import { refactorFully } from "./transforms/apply.js";
-import type { Workshop } from "./workshop.js";
+import { tidying } from "./transforms/apply.js";
+import type { Version, Workshop } from "./workshop.js";
 
 const EXAMPLE = /^[ \t]*>>> (.*(?:\n[ \t]*\.\.\.(?: .*)?$)*)/gm;
 
@@ -35,10 +35,18 @@ export async function problemFromSource(
   const { calls, run } = source.calls.length
     ? await runCalls(workshop.sandbox, code, source.calls)
     : ((await runDoctests(workshop.sandbox, code, root)) ?? { calls: [], run: compiled });
-  const behaviour = recordBehaviour(code, calls, run);
-  const context = { kept: keptNames(code, calls), native: [], markers: [] };
+  const problem = await inSlices(defining(task, code, recordBehaviour(code, calls, run)));
+  const draft = await inSlices(workshop.drafting(problem, code));
+  return inSlices(workshop.versioning(draft, run.callWork));
+}
+
+function* defining(task: RefactorTask, code: string, behaviour: Behaviour): Job<Problem> {
+  const context = { ...NO_CONTEXT, kept: keptNames(code, behaviour.calls) };
+  yield;
   const found = survey(code, context).smells;
-  const tidy = refactorFully(code);
+  yield;
+  const tidy = yield* tidying(code);
+  yield;
   const stubborn = survey(tidy, context).smells;
   const allowing = (counts: readonly number[]) =>
     found.map((count, kind) => {
@@ -48,8 +56,7 @@ export async function problemFromSource(
   // Where the transforms can do nothing, the smells that only a rewrite can remove are the task.
   const allowed = allowing(sum(excess(found, allowing(stubborn))) > 0 ? stubborn : []);
   const { description } = task.spec;
-  const parts = { ...context, description, code, behaviour, allowed, tidy, sources: [] };
-  return { draft: workshop.draft(defineProblem(parts), code), work: run.callWork };
+  return defineProblem({ ...context, description, code, behaviour, allowed, tidy, sources: [] });
 }
 
 function keptNames(code: string, calls: readonly string[]): string[] {

@@ -3,13 +3,7 @@ import type { CriterionSchema } from "../../../gen/codedrill/v1/environment_pb.j
 import type { RefactorRewardParts } from "../../../gen/codedrill/v1/refactor_pb.js";
 import type { Measures } from "./rewards.js";
 import { SMELLS, sum } from "./smells/kinds.js";
-import type { Draft } from "./workshop.js";
-
-/** A draft that ran, and behaved as the original does. */
-export interface Version {
-  readonly draft: Draft;
-  readonly work: number;
-}
+import type { Version } from "./workshop.js";
 
 export interface RefactorState {
   readonly start: Version;

@@ -12,8 +12,8 @@ import {
 } from "./rewards.js";
 import { objectionTo } from "./rewrite-rules.js";
 import { SMELLS, sum } from "./smells/kinds.js";
-import { isClean, measure, type RefactorState, type Version } from "./state.js";
-import type { Draft, Workshop } from "./workshop.js";
+import { isClean, measure, type RefactorState } from "./state.js";
+import type { Draft, Version, Workshop } from "./workshop.js";
 
 type Result = Transition<RefactorState>;
 
@@ -57,7 +57,7 @@ function attempt(
   return andThen(workshop.trial(draft), (trial) =>
     trial.fault
       ? fail(state, trial.fault, `${subject} was discarded: ${trial.reason}.`)
-      : adopt(state, { draft, work: trial.work }, subject),
+      : adopt(state, trial.version, subject),
   );
 }
 

@@ -2,14 +2,15 @@ import { LRUCache } from "lru-cache";
 import type { Transform } from "../../../gen/codedrill/v1/refactor_pb.js";
 import type { Awaitable } from "../../core/awaitable.js";
 import type { Sandbox } from "../../python/program.js";
-import { type Trial, tryOut } from "./behaviour.js";
+import { type Failure, tryOut } from "./behaviour.js";
 import { digest, type Problem } from "./problem.js";
+import { inSlices, type Job } from "./slices.js";
 import { type Counts, excess, SMELLS, sum } from "./smells/kinds.js";
 import { survey } from "./smells/survey.js";
 import { applyTransform } from "./transforms/apply.js";
 
-const CACHED_ENTRIES = 65_536;
-const CACHED_CHARACTERS = 32 * 1024 * 1024;
+/** For each of the two caches: entries, and characters of code. */
+const CACHE_LIMITS = { max: 65_536, maxSize: 64 * 1024 * 1024 };
 
 /** One version of a problem's code, measured but not run. */
 export interface Draft {
@@ -21,14 +22,23 @@ export interface Draft {
   readonly complexity: number;
 }
 
+/** A draft that ran, and behaved as the original does. */
+export interface Version {
+  readonly draft: Draft;
+  readonly work: number;
+  /** How many smells of its own kind each transform would remove. */
+  readonly removable: Counts;
+}
+
+type Verdict = { readonly fault?: undefined; readonly version: Version } | Failure;
+
 /** Makes and runs drafts. It remembers recent ones, which changes no answer, only its cost. */
 export class Workshop {
   readonly #drafts = new LRUCache<string, Draft>({
-    max: CACHED_ENTRIES,
-    maxSize: CACHED_CHARACTERS,
-    sizeCalculation: ({ code }) => code.length + 1,
+    ...CACHE_LIMITS,
+    sizeCalculation: sizeOf,
   });
-  readonly #trials = new LRUCache<string, Awaitable<Trial>>({ max: CACHED_ENTRIES });
+  readonly #trials = new LRUCache<string, Awaitable<Verdict>>(CACHE_LIMITS);
 
   constructor(readonly sandbox: Sandbox) {}
 
@@ -40,18 +50,28 @@ export class Workshop {
     });
   }
 
+  /** `draft`, as a job. */
+  *drafting(problem: Problem, code: string): Job<Draft> {
+    yield;
+    return this.draft(problem, code);
+  }
+
   transformed(draft: Draft, transform: Transform): Draft {
     return this.#remember(`${draft.id} ${transform}`, () =>
       this.draft(draft.problem, applyTransform(draft.code, transform)),
     );
   }
 
-  /** How many smells of its own kind each transform would remove. */
-  removable(draft: Draft): Counts {
-    return SMELLS.map(({ transform }, kind) => {
+  /** Looks one transform ahead, so that observing the version costs nothing. */
+  *versioning(draft: Draft, work: number): Job<Version> {
+    const removable: number[] = [];
+    for (const [kind, { transform }] of SMELLS.entries()) {
       const count = draft.smells[kind] ?? 0;
-      return count && Math.max(0, count - (this.transformed(draft, transform).smells[kind] ?? 0));
-    });
+      yield;
+      const left = count && (this.transformed(draft, transform).smells[kind] ?? 0);
+      removable.push(Math.max(0, count - left));
+    }
+    return { draft, work, removable };
   }
 
   /** A shortest sequence, of at most `steps` transforms, that leaves the fewest smells. */
@@ -73,16 +93,23 @@ export class Workshop {
     return best.plan;
   }
 
-  trial({ id, problem, code }: Draft): Awaitable<Trial> {
+  trial(draft: Draft): Awaitable<Verdict> {
+    const { id } = draft;
     const known = this.#trials.get(id);
     if (known) return known;
-    const running = tryOut(this.sandbox, problem.behaviour, code);
-    this.#trials.set(id, running);
+    const running = this.#run(draft);
+    const size = sizeOf(draft);
+    this.#trials.set(id, running, { size });
     running.then(
-      (trial) => this.#trials.set(id, trial),
+      (verdict) => this.#trials.set(id, verdict, { size }),
       () => this.#trials.delete(id),
     );
     return running;
+  }
+
+  async #run(draft: Draft): Promise<Verdict> {
+    const trial = await tryOut(this.sandbox, draft.problem.behaviour, draft.code);
+    return trial.fault ? trial : { version: await inSlices(this.versioning(draft, trial.work)) };
   }
 
   #remember(key: string, make: () => Draft): Draft {
@@ -93,4 +120,9 @@ export class Workshop {
     }
     return draft;
   }
+}
+
+/** A draft keeps its problem alive, which may be far larger than it. */
+function sizeOf({ code, problem }: Draft): number {
+  return Math.max(code.length, problem.code.length) + 1;
 }

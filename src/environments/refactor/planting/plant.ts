@@ -1,5 +1,6 @@
 import type { Random } from "../../../core/random.js";
 import { applyEdits } from "../../../python/syntax.js";
+import type { Job } from "../slices.js";
 import type { SmellName } from "../smells/kinds.js";
 import { conditionSites } from "./conditions.js";
 import { deadCodeSites } from "./dead-code.js";
@@ -27,7 +28,11 @@ export interface Planting {
 }
 
 /** Adds smells kind by kind, each on top of the earlier ones where it can. Behaviour is not checked. */
-export function plantSmells(tidy: string, kinds: readonly SmellName[], random: Random): Planting {
+export function* plantSmells(
+  tidy: string,
+  kinds: readonly SmellName[],
+  random: Random,
+): Job<Planting> {
   const tidyLines = new Set(tidy.split("\n").map((line) => line.trim()));
   const markers: string[] = [];
   const [least, most] = AMOUNTS[kinds.length > 1 ? "mixed" : "alone"];
@@ -36,6 +41,7 @@ export function plantSmells(tidy: string, kinds: readonly SmellName[], random: R
   let code = tidy;
   let layered = false;
   for (const [index, kind] of order.entries()) {
+    yield;
     const plot = new Plot(code, tidyLines, markers, random);
     const sites = random.shuffled(SITES[kind](plot, order.slice(index + 1)));
     const chosen = apart(

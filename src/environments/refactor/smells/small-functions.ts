@@ -10,7 +10,7 @@ export function needlessHelpers(
   scopes: Scopes,
   dead: DeadCode,
   exempt: ReadonlySet<string>,
-): number {
+): string[] {
   const reads = (name: PlainNode | undefined) =>
     scopes.variableOf(name)?.occurrences.filter(({ role }) => role === "read").length;
   const functions = root.all("function_definition").filter((definition) => {
@@ -24,7 +24,7 @@ export function needlessHelpers(
     const calledAtOnce = parent?.type === "parenthesized_expression" && parent.field === "function";
     return calledAtOnce || (parent?.type === "assignment" && reads(parent.children[0]) === 1);
   });
-  return functions.length + lambdas.length;
+  return [...functions, ...lambdas].map((node) => node.child("name")?.text ?? "lambda");
 }
 
 function isOneExpression(definition: PlainNode, dead: DeadCode): boolean {

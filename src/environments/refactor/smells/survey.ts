@@ -16,27 +16,43 @@ export interface Context {
   readonly kept: readonly string[];
   /** Functions that the author meant to stand alone, however small. */
   readonly native: readonly string[];
+  /** Those of them that are small enough to be needless helpers. */
+  readonly nativeHelpers: readonly string[];
   /** A literal from each planted piece of dead code, which gives it away under any disguise. */
   readonly markers: readonly string[];
+}
+
+export const NO_CONTEXT: Context = { kept: [], native: [], nativeHelpers: [], markers: [] };
+
+export interface Survey {
+  readonly smells: Counts;
+  readonly complexity: number;
+  /** The names of the functions that look like needless helpers, native ones aside. */
+  readonly helpers: readonly string[];
 }
 
 /**
  * Counts smells. It looks for more than the transforms can remove, and shares no pattern with them:
  * a smell that is merely put beyond their reach must still count.
  */
-export function survey(code: string, context: Context): { smells: Counts; complexity: number } {
+export function survey(code: string, context: Context): Survey {
   const { root } = parsePlainTree(code);
   const scopes = new Scopes(root);
   const kept = new Set(context.kept);
   const dead = new DeadCode(root, scopes, kept, context.markers);
+  const helpers = needlessHelpers(root, scopes, dead, new Set([...kept, ...context.native]));
+  // A policy cannot tell a native helper from a planted one, so it may rename or inline either.
+  const gone = context.nativeHelpers.filter(
+    (name) => !scopes.module.variables.get(name)?.bindings.length,
+  );
   const smells = [
     poorNames(root, scopes, kept).length,
     dead.count,
     manualLoops(root, dead),
     clumsyConditions(root, scopes, dead),
-    needlessHelpers(root, scopes, dead, new Set([...kept, ...context.native])),
+    Math.max(0, helpers.length - gone.length),
   ];
-  return { smells, complexity: complexityOf(root, 0) };
+  return { smells, complexity: complexityOf(root, 0), helpers };
 }
 
 /** The top-level names of a module that the calls mention, or that pass the test. */

@@ -1,6 +1,7 @@
 import { Transform } from "../../../../gen/codedrill/v1/refactor_pb.js";
 import { parsePlainTree } from "../../../python/plain-tree.js";
 import { applyEdits, type Edit } from "../../../python/syntax.js";
+import { atOnce, type Job } from "../slices.js";
 import { AnalysedModule, type Rewrite } from "./analysed-module.js";
 import { simplifyConditions } from "./conditions.js";
 import { removeDeadCode } from "./dead-code.js";
@@ -32,6 +33,11 @@ export function applyTransform(code: string, transform: Transform): string {
 
 /** Applies every transform until nothing changes. */
 export function refactorFully(code: string): string {
+  return atOnce(tidying(code));
+}
+
+/** `refactorFully`, a pass at a time. */
+export function* tidying(code: string): Job<string> {
   let current = code;
   let module = analyse(code);
   const changes = (transform: Transform): boolean => {
@@ -42,7 +48,12 @@ export function refactorFully(code: string): string {
   };
   const structural = [...TRANSFORMS.keys()].filter((key) => key !== Transform.RENAME_VARIABLE);
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    if (structural.filter(changes).length === 0 && !changes(Transform.RENAME_VARIABLE)) break;
+    let changed = false;
+    for (const transform of structural) {
+      yield;
+      changed = changes(transform) || changed;
+    }
+    if (!changed && !changes(Transform.RENAME_VARIABLE)) break;
   }
   return current;
 }
