@@ -21,3 +21,4 @@ if __name__ == "__main__":
     page_count(5, 0)
     page_count(5, -2)
     page_count(99, 25)
+    page_count(0, 1)
