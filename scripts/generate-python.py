@@ -15,7 +15,7 @@ OUT = ROOT / "python" / "src"
 
 
 def main() -> None:
-    protos = sorted(str(path) for path in (ROOT / "proto").rglob("*.proto"))
+    protos = sorted(str(path) for path in (ROOT / "proto" / "codedrill").rglob("*.proto"))
     service = str(ROOT / "proto" / "codedrill" / "v1" / "environment.proto")
     with tempfile.TemporaryDirectory() as folder:
         venv.create(folder, with_pip=True)

@@ -1148,7 +1148,9 @@ export const SplitSchema: GenEnum<Split> = /*@__PURE__*/
  *   ALREADY_EXISTS       `episode_id` names an episode made by another request
  *   FAILED_PRECONDITION  the episode has ended, or `step_index`, `revision` or `pack_digest` differs
  *   RESOURCE_EXHAUSTED   the server is full; retry after a pause
- *   UNAVAILABLE          the server failed or is stopping; retry
+ *   UNAVAILABLE          the server or its sandbox failed, or is stopping; retry
+ *   UNAUTHENTICATED      the bearer token is missing or wrong
+ *   INTERNAL             a fault in the server or in a user's environment, which will recur
  *
  * @generated from service codedrill.v1.EnvironmentService
  */

@@ -14,7 +14,9 @@ class EnvironmentServiceStub(object):
     ALREADY_EXISTS       `episode_id` names an episode made by another request
     FAILED_PRECONDITION  the episode has ended, or `step_index`, `revision` or `pack_digest` differs
     RESOURCE_EXHAUSTED   the server is full; retry after a pause
-    UNAVAILABLE          the server failed or is stopping; retry
+    UNAVAILABLE          the server or its sandbox failed, or is stopping; retry
+    UNAUTHENTICATED      the bearer token is missing or wrong
+    INTERNAL             a fault in the server or in a user's environment, which will recur
     """
 
     def __init__(self, channel):
@@ -74,7 +76,9 @@ class EnvironmentServiceServicer(object):
     ALREADY_EXISTS       `episode_id` names an episode made by another request
     FAILED_PRECONDITION  the episode has ended, or `step_index`, `revision` or `pack_digest` differs
     RESOURCE_EXHAUSTED   the server is full; retry after a pause
-    UNAVAILABLE          the server failed or is stopping; retry
+    UNAVAILABLE          the server or its sandbox failed, or is stopping; retry
+    UNAUTHENTICATED      the bearer token is missing or wrong
+    INTERNAL             a fault in the server or in a user's environment, which will recur
     """
 
     def ListTasks(self, request, context):
@@ -193,7 +197,9 @@ class EnvironmentService(object):
     ALREADY_EXISTS       `episode_id` names an episode made by another request
     FAILED_PRECONDITION  the episode has ended, or `step_index`, `revision` or `pack_digest` differs
     RESOURCE_EXHAUSTED   the server is full; retry after a pause
-    UNAVAILABLE          the server failed or is stopping; retry
+    UNAVAILABLE          the server or its sandbox failed, or is stopping; retry
+    UNAUTHENTICATED      the bearer token is missing or wrong
+    INTERNAL             a fault in the server or in a user's environment, which will recur
     """
 
     @staticmethod

@@ -1,0 +1,55 @@
+"""Steps that need no sandbox: the oracle's audit episodes, resets included."""
+
+from collections.abc import Callable, Iterator
+from statistics import median
+
+from codedrill import Client
+from figure import Figure
+from plans import AUDIT_TASKS, Plan, fresh_plans
+from rollouts import (
+    audit_scripts,
+    echo_scripts,
+    openenv_steps_per_second,
+    per_second,
+    play_in_batches,
+    play_one_by_one,
+    play_unary,
+)
+from servers import codedrill_server, openenv_server
+
+OPENENV_SESSIONS = [1, 4, 16, 64]
+SHARED = "each problem is generated once for its 8 episodes"
+#: Problems of each task in one run.
+MANY, FEW = 512, 32
+
+
+def measure(runs: int) -> Iterator[Figure]:
+    with codedrill_server() as ours, openenv_server() as theirs, Client(ours.url) as client:
+
+        def repeat(problems: int, rate: Callable[[list[Plan]], float]) -> list[float]:
+            """Every run has new seeds. One more run comes first, to warm up."""
+            return [rate(plans) for plans in fresh_plans(AUDIT_TASKS, runs + 1, problems)][1:]
+
+        def echo(sessions: int) -> list[float]:
+            url = theirs.url
+            return repeat(
+                FEW, lambda plans: openenv_steps_per_second(url, echo_scripts(plans), sessions)
+            )
+
+        def over_websocket(plans: list[Plan]) -> float:
+            return openenv_steps_per_second(f"{ours.url}/envs/audit", audit_scripts(plans), 1)
+
+        batched = repeat(MANY, lambda plans: per_second(lambda: play_in_batches(client, plans)))
+        peer = {sessions: echo(sessions) for sessions in OPENENV_SESSIONS}
+        best = max(peer, key=lambda sessions: median(peer[sessions]))
+        unary = repeat(FEW, lambda plans: per_second(lambda: play_unary(ours.url, plans)))
+        lone = repeat(FEW, lambda plans: per_second(lambda: play_one_by_one(client, plans)))
+        websocket = repeat(FEW, over_websocket)
+
+    for work, rates, peer_name, peer_rates, target in [
+        ("256 episodes in flight", batched, f"OpenEnv echo, {best} sessions", peer[best], 20),
+        ("The same, against unary RPCs", batched, "our unary `Step`", unary, 30),
+        ("One episode at a time", lone, "OpenEnv echo", peer[1], 1.3),
+        ("OpenEnv's client on our `/ws`", websocket, "on its own server", peer[1], 1.5),
+    ]:
+        yield Figure(work, "steps/s", rates, peer_name, peer_rates, target, cached=SHARED)
