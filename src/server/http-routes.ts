@@ -7,6 +7,7 @@ import type { HttpRequest, HttpResponse, ServerContext } from "./context.js";
 import { pathAndQuery } from "./http-json.js";
 import type { Metrics } from "./metrics.js";
 import type { OpenEnvSurface } from "./openenv/surface.js";
+import { servePlayground } from "./playground.js";
 import { refuse } from "./refuse.js";
 
 export interface HttpRoutes {
@@ -34,7 +35,7 @@ export function httpRoutes(
       try {
         const [path] = pathAndQuery(request);
         if (path === "/metrics") return await sendMetrics(metrics, response);
-        // Pages, such as one at "/" for a browser that accepts HTML, go here: before OpenEnv's health.
+        if (await servePlayground(request, response, Boolean(options.token))) return;
         if (!(await (await openEnv()).serve(request, response))) throw noRoute(request);
       } catch (cause) {
         if (!response.headersSent) refuse(request, response, context.failed(cause));

@@ -1,0 +1,130 @@
+import { create } from "@bufbuild/protobuf";
+import { useMemo, useState } from "preact/hooks";
+import { ActionSchema } from "../../gen/codedrill/v1/environment_pb.js";
+import type { Trajectory } from "../../src/eval/trajectory.js";
+import { linkHash } from "../link.js";
+import { IconButton } from "../ui/icon.js";
+import { Message } from "../ui/message.js";
+import { counted, Signed, signed, tone } from "../ui/numbers.js";
+import { useStepKeys } from "../ui/use-step-keys.js";
+import { type Pairing, SIDES } from "./comparison.js";
+import type { Run } from "./run-file.js";
+
+/** One problem, a step at a time, with a column for each run. Step 0 is the prompt. */
+export function Replay(props: { pairing: Pairing; runs: readonly Run[]; active: boolean }) {
+  const { pairing, runs, active } = props;
+  const { problem, episodes } = pairing;
+  const length = Math.max(...episodes.map((episode) => episode?.steps.length ?? 0));
+  const [cursor, setCursor] = useState<{ pairing: Pairing; at: number }>();
+  const at = cursor?.pairing === pairing ? cursor.at : Math.min(1, length);
+  const show = (step: number) => setCursor({ pairing, at: Math.min(Math.max(step, 0), length) });
+  useStepKeys(active, (by) => show(at + by));
+
+  return (
+    <section class="card replay" aria-label="Replay">
+      <header>
+        <h2>{problem.task_id}</h2>
+        <span class="hint">
+          {problem.split} · seed {problem.seed}
+        </span>
+        <span class="controls">
+          <span class="number" role="status">
+            {at ? `Step ${at} of ${length}` : "Prompt"}
+          </span>
+          <span class="joined">
+            <IconButton
+              name="left"
+              label="Previous step"
+              disabled={at === 0}
+              onClick={() => show(at - 1)}
+            />
+            <IconButton
+              name="right"
+              label="Next step"
+              disabled={at === length}
+              onClick={() => show(at + 1)}
+            />
+          </span>
+        </span>
+      </header>
+      <div class="columns">
+        {episodes.map((episode, side) => (
+          <article key={side} aria-label={`Run ${SIDES[side]}`}>
+            <div class="run-heading">
+              <span class={`side side-${side}`}>{SIDES[side]}</span>
+              <strong>{runs[side]?.name}</strong>
+              {episode && <Outcome episode={episode} at={at} />}
+            </div>
+            {episode ? (
+              <Turn {...{ episode, at, show }} />
+            ) : (
+              <p class="hint">This run did not play the problem.</p>
+            )}
+          </article>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function Outcome({ episode, at }: { episode: Trajectory; at: number }) {
+  const hash = useMemo(() => {
+    const { task_id: taskId, split, seed, revision, pack_digest: packDigest, steps } = episode;
+    const actions = steps.map(({ action: value }) =>
+      create(ActionSchema, { kind: { case: "text", value } }),
+    );
+    return linkHash({ taskId, split, seed, revision, packDigest, actions, step: at });
+  }, [episode, at]);
+  return (
+    <>
+      <span class="hint">
+        score <span class="number">{episode.score.toFixed(3)}</span> · reward{" "}
+        <Signed value={episode.total_reward} />
+      </span>
+      {hash && (
+        <a class="button" href={hash}>
+          Open in Play
+        </a>
+      )}
+    </>
+  );
+}
+
+function Turn(props: { episode: Trajectory; at: number; show(at: number): void }) {
+  const { episode, at, show } = props;
+  const { prompt, steps } = episode;
+  const step = steps[at - 1];
+  return (
+    <>
+      <div class="reward-strip">
+        {["Prompt", ...steps.map(({ reward }) => signed(reward))].map((text, index) => (
+          <button
+            type="button"
+            key={index}
+            class={`number ${tone(steps[index - 1]?.reward ?? 0)}`}
+            title={index ? `Step ${index}` : undefined}
+            aria-current={index === at ? "step" : undefined}
+            onClick={() => show(index)}
+          >
+            {text}
+          </button>
+        ))}
+      </div>
+      {at === 0 && <Message from="environment" title="Prompt" text={prompt} />}
+      {at > steps.length && <p class="hint">Ended after {counted(steps.length, "step")}.</p>}
+      {step && (
+        <>
+          <Message from="model" title={`Reply · ${step.phase}`} text={step.action}>
+            <Signed value={step.reward} />
+          </Message>
+          {step.fallback && (
+            <p class="notice failure">
+              {step.fallback === "api_error" ? "API error" : "Unparsable"}: {step.error}
+            </p>
+          )}
+          <Message from="environment" title="Environment" text={step.observation} />
+        </>
+      )}
+    </>
+  );
+}

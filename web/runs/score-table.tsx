@@ -1,0 +1,130 @@
+import { Fragment } from "preact";
+import { type Estimate, mean } from "../../src/eval/estimate.js";
+import { Bar, Signed, signed } from "../ui/numbers.js";
+import { type RunScores, SIDES, type TaskScores } from "./comparison.js";
+import type { Run } from "./run-file.js";
+
+export function ScoreTable(props: {
+  runs: readonly Run[];
+  tasks: readonly TaskScores[];
+  chosen?: string;
+  onChoose(key: string | undefined): void;
+}) {
+  const { runs, tasks, chosen, onChoose } = props;
+  const paired = runs.length > 1;
+  // Means over different tasks could not be compared.
+  const shared = tasks.filter((task) => task.runs.every(Boolean));
+  return (
+    <section class="card">
+      <header>
+        <h2>Scores by task</h2>
+        <span class="hint">
+          Means, with 95% confidence intervals.
+          {paired && " B − A is over the problems that both played."} Choose a task to list its
+          episodes.
+        </span>
+      </header>
+      <table class="scores">
+        <thead>
+          <tr>
+            <th>Task</th>
+            {runs.map((_, side) => (
+              <Fragment key={side}>
+                <th class="score">{paired ? `Score ${SIDES[side]}` : "Score"}</th>
+                <th class="extra">Episodes</th>
+                <th class="extra">Reward</th>
+                <th class="extra">Steps</th>
+                <th class="extra" title="Unparsable replies and API errors">
+                  Fallbacks
+                </th>
+              </Fragment>
+            ))}
+            {paired && <th class="score">B − A</th>}
+          </tr>
+        </thead>
+        <tbody>
+          {tasks.map(({ key, task, runs: scores, difference }) => (
+            <tr key={key} class={key === chosen ? "chosen" : ""}>
+              <th scope="row">
+                <button
+                  type="button"
+                  aria-pressed={key === chosen}
+                  onClick={() => onChoose(key === chosen ? undefined : key)}
+                >
+                  {task.task_id}{" "}
+                  <small>
+                    {task.split} · r{task.revision}
+                    {task.pack_digest && ` · ${task.pack_digest.slice(0, 7)}`}
+                  </small>
+                </button>
+              </th>
+              {scores.map((run, side) => (
+                <RunCells key={side} run={run} side={side} />
+              ))}
+              {paired && (
+                <td class="score">
+                  {difference ? <Signed value={difference.mean} digits={3} /> : "–"}
+                  {difference && <Margin {...difference} />}
+                </td>
+              )}
+            </tr>
+          ))}
+        </tbody>
+        {shared.length > 1 && (
+          <tfoot>
+            <tr>
+              <th scope="row">Mean over {shared.length < tasks.length && "shared "}tasks</th>
+              {runs.map((_, side) => (
+                <Fragment key={side}>
+                  <Score
+                    score={{
+                      mean: mean(shared.map((task) => task.runs[side]?.score.mean ?? 0)),
+                      margin: null,
+                    }}
+                    side={side}
+                  />
+                  <td class="extra" colSpan={4} />
+                </Fragment>
+              ))}
+              {paired && <td class="score" />}
+            </tr>
+          </tfoot>
+        )}
+      </table>
+    </section>
+  );
+}
+
+function RunCells({ run, side }: { run?: RunScores; side: number }) {
+  if (!run) {
+    return (
+      <>
+        <td class="score level">not played</td>
+        <td class="extra" colSpan={4} />
+      </>
+    );
+  }
+  return (
+    <>
+      <Score score={run.score} side={side} />
+      <td class="extra">{run.episodes}</td>
+      <td class="extra">{signed(run.reward)}</td>
+      <td class="extra">{run.steps.toFixed(1)}</td>
+      <td class={run.fallbacks ? "extra loss" : "extra level"}>{run.fallbacks}</td>
+    </>
+  );
+}
+
+function Score({ score, side }: { score: Estimate; side: number }) {
+  return (
+    <td class="score">
+      <Bar share={score.mean} side={`side-${side}`} />
+      <span class="number">{score.mean.toFixed(3)}</span>
+      <Margin {...score} />
+    </td>
+  );
+}
+
+function Margin({ margin }: Estimate) {
+  return margin === null ? null : <small> ± {margin.toFixed(3)}</small>;
+}

@@ -1,0 +1,77 @@
+import { diffArrays, diffWordsWithSpace } from "diff";
+import type { ComponentChild } from "preact";
+import { useMemo } from "preact/hooks";
+import { highlightLines, type Range } from "./highlight.js";
+
+/** Past this many changed lines, a diff shows all as removed and added. */
+const MAX_LINE_EDITS = 2000;
+/** A line with more changed words than this is a new line, and none of them is marked. */
+const MAX_WORD_EDITS = 16;
+
+interface Row {
+  readonly change?: "added" | "removed";
+  /** Indexes of lines. A row that lacks a side has that of the next line. */
+  readonly old: number;
+  readonly fresh: number;
+}
+
+/** Two versions of a Python program, in one column. */
+export function Diff({ before, after }: { before: string; after: string }) {
+  const rows = useMemo(() => render(before.trimEnd(), after.trimEnd()), [before, after]);
+  return <div class="code diff">{rows}</div>;
+}
+
+function render(before: string, after: string): ComponentChild[] {
+  const { rows, oldMarks, freshMarks } = compare(before.split("\n"), after.split("\n"));
+  const oldLines = highlightLines(before, "python", oldMarks);
+  const freshLines = highlightLines(after, "python", freshMarks);
+  return rows.map(({ change, old, fresh }) => {
+    const [added, removed] = [change === "added", change === "removed"];
+    const Text = added ? "ins" : removed ? "del" : "code";
+    return (
+      <div key={`${old} ${fresh}`} class={`line ${change ?? ""}`}>
+        <span class="gutter" data-text={added ? "" : old + 1} />
+        <span class="gutter" data-text={removed ? "" : fresh + 1} />
+        <span class="sign" data-text={added ? "+" : removed ? "−" : ""} />
+        <Text>{removed ? oldLines[old] : freshLines[fresh]}</Text>
+      </div>
+    );
+  });
+}
+
+function compare(before: string[], after: string[]) {
+  const hunks = diffArrays(before, after, { maxEditLength: MAX_LINE_EDITS }) ?? [
+    { added: false, removed: true, count: before.length },
+    { added: true, removed: false, count: after.length },
+  ];
+  const rows: Row[] = [];
+  const [oldMarks, freshMarks]: [Range[][], Range[][]] = [[], []];
+  let [old, fresh] = [0, 0];
+  for (const [index, { added, removed, count }] of hunks.entries()) {
+    const previous = hunks[index - 1];
+    const replacesLineForLine = added && previous?.removed && previous.count === count;
+    for (let taken = 0; taken < count; taken++) {
+      if (replacesLineForLine) {
+        const twin = old - count + taken;
+        [oldMarks[twin], freshMarks[fresh]] = changedWords(before[twin], after[fresh]);
+      }
+      rows.push({ change: added ? "added" : removed ? "removed" : undefined, old, fresh });
+      if (!added) old++;
+      if (!removed) fresh++;
+    }
+  }
+  return { rows, oldMarks, freshMarks };
+}
+
+function changedWords(before = "", after = ""): [Range[], Range[]] {
+  const words = diffWordsWithSpace(before, after, { maxEditLength: MAX_WORD_EDITS }) ?? [];
+  const rangesOf = (side: "added" | "removed") => {
+    let to = 0;
+    return words.flatMap((word) => {
+      if (word[side === "added" ? "removed" : "added"]) return [];
+      to += word.value.length;
+      return word[side] ? { from: to - word.value.length, to } : [];
+    });
+  };
+  return [rangesOf("removed"), rangesOf("added")];
+}

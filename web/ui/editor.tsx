@@ -1,0 +1,90 @@
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { highlighter } from "./highlight.js";
+
+/** Edits by the code they began from, so that going back a step loses none. */
+const drafts = new Map<string, string>();
+
+/** Edits Python. The children are further buttons. */
+export function Editor(props: {
+  label: string;
+  code: string;
+  submitLabel: string;
+  /** Takes the keyboard as it opens. */
+  focused?: boolean;
+  onSubmit(code: string): void;
+  children?: ComponentChildren;
+}) {
+  const { label, code, submitLabel, children } = props;
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+  const submit = useRef(() => true);
+  submit.current = () => {
+    props.onSubmit(drafts.get(code) ?? code);
+    return true;
+  };
+
+  useLayoutEffect(() => {
+    view.current = new EditorView({
+      parent: parent.current ?? undefined,
+      doc: drafts.get(code) ?? code,
+      extensions: [
+        EditorView.cspNonce.of(document.querySelector<HTMLElement>("[nonce]")?.nonce ?? ""),
+        EditorView.contentAttributes.of({ "aria-label": label, "data-next": "" }),
+        EditorView.lineWrapping,
+        EditorView.updateListener.of(({ docChanged, state }) => {
+          if (docChanged) drafts.set(code, state.doc.toString());
+        }),
+        keymap.of([
+          { key: "Mod-Enter", run: () => submit.current() },
+          ...defaultKeymap,
+          ...historyKeymap,
+          indentWithTab,
+        ]),
+        pythonLanguage,
+        indentUnit.of("    "),
+        indentOnInput(),
+        bracketMatching(),
+        history(),
+        lineNumbers(),
+        syntaxHighlighting(highlighter),
+      ],
+    });
+    if (props.focused) view.current.focus();
+    return () => view.current?.destroy();
+  }, [code, label]);
+
+  const revert = () =>
+    view.current?.dispatch({
+      changes: { from: 0, to: view.current.state.doc.length, insert: code },
+    });
+
+  return (
+    <>
+      <div class="editor" ref={parent} />
+      <footer>
+        <span class="hint keys">
+          <kbd>{/Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl"}</kbd> <kbd>Enter</kbd> submits
+          {" · "}
+          <kbd>Esc</kbd> then <kbd>Tab</kbd> leaves the editor
+        </span>
+        {children}
+        <button type="button" class="button" onClick={revert}>
+          Revert
+        </button>
+        <button type="button" class="button primary" onClick={() => submit.current()}>
+          {submitLabel}
+        </button>
+      </footer>
+    </>
+  );
+}
