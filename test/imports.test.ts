@@ -7,7 +7,8 @@ import { packagePath } from "../src/core/package-path.js";
 const LAYERS = [
   ["cli"],
   ["entry"],
-  ["check", "eval", "validate"],
+  ["check", "validate"],
+  ["eval"],
   ["server", "hosting"],
   ["packs"],
   ["environments"],

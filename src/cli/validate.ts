@@ -19,13 +19,13 @@ export const validateCommand = withHostingOptions(new Subcommand("validate"))
   .addOption(new Option("--url <url>", "the server's root").env("ENV_URL").makeOptionMandatory())
   .addOption(flag("--token <token>", "its token"))
   .addOption(
-    flag(
+    new Option(
       "--protocol <name>",
       "grpc, rollout, grpc-web, connect, websocket, http or mcp; repeatable (default: all)",
     ).argParser(list),
   )
   .addOption(
-    flag("--timeout <seconds>", "for one task over one protocol")
+    new Option("--timeout <seconds>", "for one task over one protocol")
       .default(DEFAULT_TIMEOUT_SECONDS)
       .argParser(between(1, MAX_TIMEOUT_SECONDS)),
   )
