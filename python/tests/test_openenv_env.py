@@ -1,0 +1,118 @@
+import gc
+import threading
+
+import pytest
+from codedrill import CodedrillError
+from codedrill.openenv import AuditAction, Env, RefactorAction, ReviewAction
+from grpc import StatusCode
+from pydantic import ValidationError
+from servers import eventually
+
+
+def test_a_review_is_played_in_the_plain_form(server):
+    with Env("review/classic", url=server.url) as env:
+        assert env.reset().description == "Return sum of two numbers"
+        detect = ReviewAction(action_type="detect", detected_issues=["wrong operator"])
+        observation, reward, done, info = env.step(detect)
+        assert (observation.phase, reward, done) == ("risk", 0.3, False)
+        assert (info["terminated"], info["score"], info["reward"].raw) == (False, None, 0.3)
+        assert env.step({"action_type": "risk", "risk_level": "low"})[1] == -0.2
+        assert env.step("```python\ndef add(a, b):\n    return a + b\n```")[1] == 0.5
+        assert (env.state().step_count, env.state().total_reward) == (3, 0.6)
+        assert env.score() == pytest.approx(0.8 / 3)
+
+
+def test_a_refactoring_takes_a_number_and_gives_its_rewards_parts(server):
+    with Env(url=server.url) as env:
+        env.reset()
+        by_number = _, reward, done, info = env.step(0)
+        assert (done, info["score"]) == (True, 1)
+        assert info["reward"].normalized == pytest.approx((reward + 32) / 52)
+        assert sum(info["reward"].components.values()) == pytest.approx(reward)
+        env.reset()
+        assert env.step(RefactorAction(transform="rename_variable")) == by_number
+
+
+def test_a_base_url_chooses_the_environment(server, monkeypatch):
+    monkeypatch.setenv("ENV_URL", f"{server.url}/envs/audit/")
+    with Env() as env:
+        path = env.reset(7, split="test", actions=[AuditAction(command="LIST_FILES")]).files[0]
+        assert env.step(AuditAction(command="READ_FILE", target=path))[1] >= 0
+        assert (env.state().task_id, env.state().seed) == ("audit/dependencies", 7)
+
+
+@pytest.mark.parametrize("fields", [{"risk_level": "severe"}, {"risk": "low"}])
+def test_a_model_refuses_what_it_does_not_know(fields):
+    with pytest.raises(ValidationError):
+        ReviewAction(**fields)
+
+
+@pytest.mark.parametrize(
+    "mistake, cause",
+    [
+        (lambda env: env.reset(task_id="tolly"), 'did you mean "tally"'),
+        (lambda env: env.reset(taks_id="tally"), "the fields are task_id"),
+        (lambda env: env.step(1.5), "cannot send a float"),
+        (lambda env: env.step("x" * 2**21), "the limit is"),
+        (lambda env: env.step("x" * 2**22), "the limit is 4194304"),
+    ],
+)
+def test_a_callers_mistake_is_an_error_that_costs_no_episode(server, mistake, cause):
+    with Env("tally", url=server.url) as env:
+        env.reset(actions=["a"])
+        with pytest.raises(CodedrillError, match=cause) as raised:
+            mistake(env)
+        assert raised.value.code == StatusCode.INVALID_ARGUMENT
+        assert env.step("\ud83d")[0].custom == "a,\ufffd"
+
+
+def test_a_step_whose_reply_is_lost_with_the_connection_is_applied_once(server, proxy):
+    with Env("tally", url=proxy.url) as env:
+        env.reset(3)
+        env.step("a")
+        steps = server.metric("steps_total")
+        proxy.drop_replies = True
+
+        def cut_once_it_is_taken():
+            eventually(lambda: server.metric("steps_total") > steps)
+            proxy.cut()
+
+        threading.Thread(target=cut_once_it_is_taken).start()
+        observation, reward, *_ = env.step("b")
+        assert (observation.custom, reward) == ("a,b", 3001)
+
+
+def test_an_interrupted_step_is_not_taken_and_shifts_no_reply(server, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    with Env("tally", url=server.url) as env:
+        env.reset()
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr("websockets.sync.client.ClientConnection.recv", interrupt)
+            env.step("a")
+        assert env.step("b")[0].custom == "b"
+
+
+def test_an_env_that_is_dropped_frees_its_episode(server):
+    env = Env("tally", url=server.url)
+    env.reset()
+    assert server.metric("episodes") == 1
+    del env
+    gc.collect()
+    eventually(lambda: server.metric("episodes") == 0)
+
+
+def test_a_token_is_sent_and_a_full_or_lost_server_is_a_retryable_error(serve):
+    server = serve("--token", "sesame", "--max-episodes", 1)
+    with pytest.raises(CodedrillError, match="UNAUTHENTICATED.*CODEDRILL_TOKEN"):
+        Env("tally", url=server.url).reset()
+    first, second = (Env("tally", url=server.url, token="sesame\n", retry_seconds=0) for _ in "12")
+    first.reset()
+    with pytest.raises(CodedrillError, match="RESOURCE_EXHAUSTED"):
+        second.reset()
+    with pytest.raises(CodedrillError, match="call reset first"):
+        second.step("a")
+    server.kill()
+    with pytest.raises(CodedrillError, match="UNAVAILABLE"):
+        first.step("a")
