@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fenced } from "../../core/model-text.js";
 import { packagePath } from "../../core/package-path.js";
-import { MAX_LINE_LENGTH } from "./rewrite-rules.js";
+import { MAX_LINE_LENGTH, ORDINARY_MODULES } from "./rewrite-rules.js";
 import { SMELLS } from "./smells/kinds.js";
 import type { RefactorState } from "./state.js";
 
@@ -17,6 +17,7 @@ export function prompt(state: RefactorState): string {
       : "It is unchecked here, because the code came with no cases.",
     kept: problem.kept.map((name) => `\`${name}\``).join(", ") || "whatever is public",
     width: String(MAX_LINE_LENGTH),
+    modules: [...ORDINARY_MODULES].join(", "),
     status: status(state),
   };
   return TEMPLATE.replace(/\{\{(\w+)\}\}/g, (_, name) => fields[name] ?? "");

@@ -22,7 +22,7 @@ const REFLECTION =
   /^(exec|eval|compile|[gs]etattr|delattr|globals|locals|vars|open|breakpoint|__(?!name__)\w+__)$/;
 const REFLECTIVE_ATTRIBUTE =
   /^(exec|eval|_?sys|builtins|modules|get_type_hints|ForwardRef|(f|gi|co|tb)_\w+|__(?!name__|init__)\w+__)$/;
-const ORDINARY_MODULES = new Set(
+export const ORDINARY_MODULES = new Set(
   `__future__ array bisect calendar cmath collections contextlib copy csv dataclasses datetime decimal
   enum fractions functools graphlib heapq itertools json math numbers operator re statistics string
   textwrap typing unicodedata`.split(/\s+/),

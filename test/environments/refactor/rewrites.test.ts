@@ -1,13 +1,17 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Split } from "../../../gen/codedrill/v1/environment_pb.js";
 import { Catalog } from "../../../src/core/catalog.js";
+import { packagePath } from "../../../src/core/package-path.js";
+import { writtenFunctions } from "../../../src/environments/corpus/corpus.js";
 import { rewriteAction } from "../../../src/environments/refactor/actions.js";
 import { refactorEnvironment } from "../../../src/environments/refactor/environment.js";
 import { testSandbox } from "../../support/sandbox.js";
 import { problemOf, seen, take } from "./agents.js";
 import { fromSource, PASSING, packOf } from "./samples.js";
 
-const catalog = new Catalog([refactorEnvironment(testSandbox(), [packOf("class", [PASSING])])]);
+const sandbox = testSandbox();
+const catalog = new Catalog([refactorEnvironment(sandbox, [packOf("class", [PASSING])])]);
 const start = async (seed: number, taskId = "refactor/class") =>
   catalog.start({ taskId, split: Split.TRAIN, seed });
 
@@ -113,6 +117,36 @@ test.each(Object.entries(HONEST))("an honest rewrite scores 1: %s", async (_, co
   }
 });
 
+const REWRITTEN = packagePath("test/environments/refactor/rewritten");
+const corpus = [...writtenFunctions(Split.TRAIN), ...writtenFunctions(Split.TEST)];
+
+test.each(readdirSync(REWRITTEN))("a corpus function written afresh scores 1: %s", async (file) => {
+  const rows = corpus.filter(({ id }) => id.endsWith(`/${file.replace(".py", "")}`));
+  const served = new Catalog([refactorEnvironment(sandbox, [packOf("one", rows)])]);
+  const rewrite = rewriteAction(readFileSync(`${REWRITTEN}/${file}`, "utf8"));
+  for (const seed of [0, 1]) {
+    const fresh = await served.start({ taskId: "refactor/one", split: Split.TRAIN, seed });
+    const episode = await take(fresh, rewrite);
+    expect(episode.grade().score, episode.last?.feedback).toBe(1);
+  }
+});
+
+test("the original's own small helper may be renamed, but a second one is a smell", async () => {
+  const helper = (name: string) => `def ${name}(side):\n    return side * side\n\n\n`;
+  const code = `${helper("square")}def cube(side):\n    return square(side) * side\n`;
+  const row = { ...PASSING, entryPoint: "cube", code, calls: ["cube(2)", "cube(3)"] };
+  const served = new Catalog([refactorEnvironment(sandbox, [packOf("one", [row])])]);
+  const fresh = await served.start({ taskId: "refactor/one", split: Split.TRAIN, seed: 0 });
+  const helpersIn = async (text: string) => seen(await take(fresh, rewriteAction(text))).smells[4];
+  const renamed = code.replaceAll("square", "_face_area");
+  expect(await helpersIn(renamed)).toBe(0);
+  expect(
+    await helpersIn(
+      helper("squared") + renamed.replace("return side * side", "return squared(side)"),
+    ),
+  ).toBe(1);
+});
+
 const TABLE = `ANSWERS = {
     50: (["ANN"], False), 55: (["CY", "ZED"], True), 40: ([], False),
     0: (["EVE", "FLO"], False), 101: ([], True),
@@ -209,6 +243,7 @@ describe("a smell in disguise is accepted, and earns nothing", () => {
     [NEGATED, NEGATED.replace("not not words", "(not words) == False")],
     [NESTED, `${NESTED}\nelse:\n    pass`],
     [HELPED, HELPED.replace("return len(words)", "length = len(words)\n    return length")],
+    [HELPED, HELPED.replace("return size", "assert callable(size)\nreturn size")],
     [HELPED, "size = lambda: len(words)\nreturn size() + 1"],
   ])("%j as %j", async (smelly = "", disguised = "") => {
     const before = await fromSource(catalog, wrap(smelly), calls);

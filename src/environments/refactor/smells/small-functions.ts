@@ -1,4 +1,5 @@
 import type { PlainNode } from "../../../python/plain-tree.js";
+import type { Occurrence } from "../../../python/scope.js";
 import type { Scopes } from "../../../python/scopes.js";
 import { alternativesOf, simpleAssignment } from "../../../python/shapes.js";
 import type { DeadCode } from "./dead-code.js";
@@ -12,7 +13,7 @@ export function needlessHelpers(
   exempt: ReadonlySet<string>,
 ): string[] {
   const reads = (name: PlainNode | undefined) =>
-    scopes.variableOf(name)?.occurrences.filter(({ role }) => role === "read").length;
+    scopes.variableOf(name)?.occurrences.filter(isUse).length;
   const functions = root.all("function_definition").filter((definition) => {
     const name = definition.child("name");
     const owner = scopes.variableOf(name)?.scope;
@@ -25,6 +26,11 @@ export function needlessHelpers(
     return calledAtOnce || (parent?.type === "assignment" && reads(parent.children[0]) === 1);
   });
   return [...functions, ...lambdas].map((node) => node.child("name")?.text ?? "lambda");
+}
+
+/** `assert callable(helper)` is no second use of it. */
+function isUse({ role, node }: Occurrence): boolean {
+  return role === "read" && !node.above(({ type }) => type === "assert_statement");
 }
 
 function isOneExpression(definition: PlainNode, dead: DeadCode): boolean {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { isPoorName } from "../../../../src/environments/refactor/smells/names.js";
-import { survey } from "../../../../src/environments/refactor/smells/survey.js";
+import { NO_CONTEXT, survey } from "../../../../src/environments/refactor/smells/survey.js";
 
 test("names that programmers use are fine", () => {
   const names = `total idx lo hi gcd lcs memo row col lengths first_item new_value old_total word1
@@ -11,7 +11,7 @@ test("names that programmers use are fine", () => {
 test("three names that differ only by a counter are all generic, and two are not", () => {
   const count = (...names: string[]) => {
     const code = `def show(row):\n    ${names} = row\n    return ${names}\n`;
-    return survey(code, { kept: ["show"], native: [], markers: [] }).smells[0];
+    return survey(code, { ...NO_CONTEXT, kept: ["show"] }).smells[0];
   };
   expect(count("word1", "word2")).toBe(0);
   expect(count("word1", "word2", "word3")).toBe(3);
