@@ -17,7 +17,7 @@ RUN npm pack --silent --pack-destination /tmp \
 
 FROM ${NODE_IMAGE}
 COPY --from=build /app /app
-RUN ln -s /app/dist/src/cli/main.js /usr/local/bin/codedrill
+RUN ln -s /app/dist/src/cli/main.js /usr/local/bin/codedrill && install -d -o 1000 -g 1000 /data
 ENV NODE_ENV=production CODEDRILL_HOST=0.0.0.0 PORT=7860
 # A number lets Kubernetes check that it is not root, and this one is what a Space runs as.
 USER 1000:1000
