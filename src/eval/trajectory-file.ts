@@ -7,33 +7,26 @@ import { formatTrajectory, readTrajectories, type Trajectory } from "./trajector
 /** Far more than an episode's text, so only another kind of file has such a line. */
 const MAX_LINE_BYTES = 128 * 1024 * 1024;
 
-/** How a file ends, once all its lines have been read. */
+/** The offset in bytes at which a file's last line begins, if no line break ends it. */
 interface Tail {
-  /** The offset in bytes of the last line that is not blank. */
-  start: number;
-  /** Whether the file is empty, or ends with a line break. */
-  ended: boolean;
+  unended?: number;
 }
 
 /** Streams a file's trajectories, so that its size is no limit. */
-export function storedTrajectories(
-  path: string,
-  onTorn: (place: string) => void,
-  tail: Tail = { start: 0, ended: true },
-) {
+export function storedTrajectories(path: string, onTorn: (place: string) => void, tail: Tail = {}) {
   return readTrajectories(path, linesOf(path, tail), onTorn);
 }
 
 /** Yields what a file holds already, then leaves it ready for `appendTrajectory`. */
 export async function* resumeFile(path: string): AsyncGenerator<Trajectory> {
   await appendFile(path, "");
-  const tail = { start: 0, ended: true };
+  const tail: Tail = {};
   const torn: string[] = [];
   for await (const stored of storedTrajectories(path, (place) => torn.push(place), tail)) {
     yield stored.trajectory;
   }
-  if (torn.length > 0) await truncate(path, tail.start);
-  else if (!tail.ended) await appendFile(path, "\n");
+  if (tail.unended === undefined) return;
+  await (torn.length > 0 ? truncate(path, tail.unended) : appendFile(path, "\n"));
 }
 
 /** Synchronous, so that the lines of concurrent episodes never interleave. */
@@ -49,8 +42,7 @@ async function* linesOf(path: string, tail: Tail): AsyncGenerator<string> {
   let [offset, bytes] = [0, ""];
   const takeLine = () => {
     const line = Buffer.from(bytes, "latin1").toString();
-    if (line.trim()) tail.start = offset;
-    tail.ended = line.endsWith("\n");
+    if (!line.endsWith("\n")) tail.unended = offset;
     [offset, bytes] = [offset + bytes.length, ""];
     return line;
   };

@@ -53,8 +53,8 @@ export function formatTrajectory(played: Trajectory): string {
 }
 
 /**
- * The trajectories on the lines of a file called `name`. A last line that was cut short is
- * reported to `onTorn` and skipped; any other bad line is an error.
+ * The trajectories on the lines of a file called `name`. A last line that a kill cut short, and so
+ * has no line break, is reported to `onTorn` and skipped; any other bad line is an error.
  */
 export async function* readTrajectories(
   name: string,
@@ -65,22 +65,20 @@ export async function* readTrajectories(
   let torn: string | undefined;
   for await (const untrimmed of lines) {
     const place = `${name}, line ${++number}`;
+    if (torn) throw broken(torn);
     const line = untrimmed.trim();
     if (!line) continue;
-    if (torn) {
-      throw refusal(
-        `${torn} is not whole JSON, and more lines follow; write one trajectory a line`,
-      );
-    }
     const value = parseJson(line);
-    if (value === undefined && isTorn(line)) torn = place;
-    else yield { place, trajectory: validate(place, value) };
+    if (value !== undefined || !opensOnce(line))
+      yield { place, trajectory: validate(place, value) };
+    else if (untrimmed.endsWith("\n")) throw broken(place);
+    else torn = place;
   }
   if (torn) onTorn(torn);
 }
 
 /** A line that opens twice holds whole trajectories, which must not be thrown away with it. */
-function isTorn(line: string): boolean {
+function opensOnce(line: string): boolean {
   return OPENING.startsWith(line.slice(0, OPENING.length)) && !line.includes(OPENING, 1);
 }
 
@@ -107,6 +105,10 @@ function parseJson(line: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+function broken(place: string): CodedrillError {
+  return refusal(`${place} is not whole JSON; a trajectory takes one line, so mend or delete it`);
 }
 
 function refusal(message: string): CodedrillError {

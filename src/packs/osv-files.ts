@@ -52,7 +52,7 @@ async function readFile(path: string): Promise<Row[]> {
 function yamlRows(path: string, text: string): Row[] {
   const documents = parseAllDocuments(text.replace(/\r\n?/g, "\n"), { schema: "failsafe" });
   return documents.flatMap((document, index) => {
-    if (document.errors[0]) throw document.errors[0];
+    if (document.errors[0]) throw new Error(document.errors[0].message.split(":\n")[0]);
     const value: unknown = document.toJS();
     const place = documents.length > 1 ? `${path}, document ${index + 1}` : path;
     return value ? [{ place, value }] : [];

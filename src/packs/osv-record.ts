@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { quote } from "../core/errors.js";
 import { ECOSYSTEMS, type Ecosystem } from "../environments/audit/dependencies/versions.js";
@@ -81,8 +82,7 @@ function canonicalName(ecosystem: Ecosystem, name: string): string {
 function summaryOf({ summary, details }: OsvRecord): string {
   const text = [summary, details].find((each) => !isAbsent(each?.trim())) ?? "No summary given";
   const characters = [
-    ...text
-      .slice(0, 4096)
+    ...stripVTControlCharacters(text.slice(0, 4096))
       .replace(/[\s\p{Cc}\p{Cs}]+/gu, " ")
       .trim(),
   ];

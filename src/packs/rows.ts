@@ -31,7 +31,10 @@ export async function readRows(path: string): Promise<Row[]> {
 /** The row as `schema` reads it, or an error that names the row and the field. */
 export function parseRow<T>({ place, value }: Row, schema: z.ZodType<T>): T {
   const result = schema.safeParse(value, {
-    error: ({ input }) => (input === undefined ? "missing; is --format right?" : undefined),
+    error: ({ input, code }) => {
+      if (input === undefined) return "missing; is --format right?";
+      return input === null || code === "too_small" ? "is empty" : undefined;
+    },
   });
   if (result.success) return result.data;
   const [issue] = result.error.issues;
@@ -68,7 +71,9 @@ export function attempt<T>(fault: string, read: () => T): T {
   try {
     return read();
   } catch (cause) {
-    const message = `${fault}: ${CodedrillError.from(cause).message}`;
+    // A parser's message quotes the file, line breaks and terminal codes included.
+    const said = CodedrillError.from(cause).message.replace(/[\s\p{Cc}]+/gu, " ");
+    const message = `${fault}: ${said.trim()}`;
     throw new CodedrillError(Code.InvalidArgument, message, { cause });
   }
 }

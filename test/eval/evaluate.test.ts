@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Catalog } from "../../src/core/catalog.js";
+import { packagePath } from "../../src/core/package-path.js";
 import { randomAgent } from "../../src/eval/agent.js";
 import { estimate } from "../../src/eval/estimate.js";
 import { scratchFiles } from "../support/scratch.js";
@@ -88,10 +89,15 @@ describe("resuming", () => {
     expect(await playedWith({ out }, withTasks({ revision: 2 }))).toBe(4);
   });
 
-  test("a file of another kind is refused and left as it was", async () => {
-    const out = file("notes.txt", "my notes");
-    await expect(evaluateAdding({ out })).rejects.toThrow(/line 1 is not a trajectory/);
-    expect(readFileSync(out, "utf8")).toBe("my notes");
+  test.each([
+    ["of another kind", () => "my notes", /line 1 is not a trajectory/],
+    ["with a broken last line", (text: string) => `${text.trim()},\n`, /line 2 is not whole JSON/],
+    ["with lost line breaks", (text: string) => text.replaceAll("\n", "\r"), /one a line/],
+  ])("a file %s is refused and left as it was", async (_, spoil, message) => {
+    const text = spoil(readFileSync(packagePath("test/eval/fixtures/version-1.jsonl"), "utf8"));
+    const out = file("spoilt", text);
+    await expect(evaluateAdding({ out })).rejects.toThrow(message);
+    expect(readFileSync(out, "utf8")).toBe(text);
   });
 });
 

@@ -125,6 +125,7 @@ test("a key that the endpoint echoes reaches no file", async () => {
 test.each([
   [{ API_BASE_URL: "" }, /API_BASE_URL is not set/],
   [{ API_BASE_URL: "127.0.0.1/v1" }, /API_BASE_URL is not an http/],
+  [{ API_BASE_URL: "http://me:secret@127.0.0.1/v1" }, /^API_BASE_URL holds a password; put/],
   [{ MODEL_NAME: " " }, /MODEL_NAME is not set/],
   [{ HF_TOKEN: "a\nb" }, /HF_TOKEN holds a character/],
 ])("%j is refused before any request", async (change, message) => {

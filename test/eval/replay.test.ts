@@ -4,7 +4,7 @@ import { Catalog } from "../../src/core/catalog.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { LOG_FORMATS } from "../../src/eval/log-formats.js";
 import { firstDifference } from "../../src/eval/replay.js";
-import { readTrajectories, type Trajectory } from "../../src/eval/trajectory.js";
+import { formatTrajectory, readTrajectories, type Trajectory } from "../../src/eval/trajectory.js";
 import { adding, withTasks } from "./adding.js";
 
 // Users keep trajectories for ever: never write this fixture again. A new version gets its own.
@@ -37,6 +37,13 @@ test("a byte-order mark, CRLF and blank lines change nothing", async () => {
   );
 });
 
+test("a trajectory is one line to a reader that breaks lines anywhere Unicode allows", async () => {
+  const played = await edited('"action":"0"', '"action":"\\u2028\\u2029\\u0085"');
+  const line = formatTrajectory(played);
+  expect(line).toMatch(/^[^\p{Cc}\p{Zl}\p{Zp}]+\n$/u);
+  expect((await read(line)).trajectories).toEqual([played]);
+});
+
 test("a torn last line is reported and skipped", async () => {
   expect(await read(`${LINE}\n${LINE.slice(0, 99)}`)).toMatchObject({
     trajectories: [{ seed: 0 }],
@@ -50,11 +57,7 @@ test.each([
     LINE.replace('"version":1', '"version":2'),
     /line 1 has format version 2.*upgrade/,
   ],
-  [
-    "a cut before the end",
-    `${LINE.slice(0, 99)}\n${LINE}`,
-    /line 1 is not whole JSON, and more lines follow/,
-  ],
+  ["a cut before the end", `${LINE.slice(0, 99)}\n${LINE}`, /line 1 is not whole JSON/],
   ["a bad field", LINE.replace('"reward":1', '"reward":"1"'), /line 1, field "steps\.0\.reward"/],
 ])("%s is refused with its place", async (_, text, message) => {
   await expect(read(text)).rejects.toThrow(message);
