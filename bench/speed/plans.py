@@ -49,7 +49,7 @@ def _plan(task_id: str, count: int) -> list[Plan]:
     ]
 
 
-def batches(plans: list[Plan]) -> list[list[Plan]]:
+def batches(plans: list[Plan], size: int = IN_FLIGHT) -> list[list[Plan]]:
     """Groups of episodes to have in flight together, with each problem played several times."""
     episodes = [plan for plan in plans for _ in range(ROLLOUTS_PER_PROBLEM)]
-    return [episodes[at : at + IN_FLIGHT] for at in range(0, len(episodes), IN_FLIGHT)]
+    return [episodes[at : at + size] for at in range(0, len(episodes), size)]

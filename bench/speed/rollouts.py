@@ -3,6 +3,8 @@
 import asyncio
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import grpc
@@ -11,7 +13,7 @@ from codedrill.v1.environment_pb2 import CloseRequest, ResetRequest, StepRequest
 from codedrill.v1.environment_pb2_grpc import EnvironmentServiceStub
 from google.protobuf.json_format import MessageToDict
 from openenv.core.generic_client import GenericEnvClient
-from plans import Plan, batches
+from plans import IN_FLIGHT, Plan, batches
 
 WON = 0.99
 #: An episode for OpenEnv's client: the arguments of reset, and the actions.
@@ -39,7 +41,9 @@ def play_together(client: Client, batch: list[Plan]) -> int:
 
 
 def play_in_batches(client: Client, plans: list[Plan]) -> int:
-    return sum(play_together(client, batch) for batch in batches(plans))
+    """Two threads share the client and the episodes in flight, so one works while one waits."""
+    with ThreadPoolExecutor(2) as pool:
+        return sum(pool.map(partial(play_together, client), batches(plans, IN_FLIGHT // 2)))
 
 
 def play_one_by_one(client: Client, plans: list[Plan]) -> int:

@@ -79,18 +79,15 @@ export class Episode {
 
   observe(render: boolean): Observation {
     const { environment } = this.problem;
-    const observation = create(ObservationSchema);
-    observation.kind = toCase(
-      environment.channel,
-      environment.observe(this.state),
-    ) as Observation["kind"];
-    observation.feedback = this.last?.feedback ?? "";
-    if (render) {
-      observation.text = this.last
-        ? environment.update(this.state, this.last.feedback)
-        : environment.prompt(this.state);
-    }
-    return observation;
+    const { state, last } = this;
+    const textOf = () =>
+      last ? environment.update(state, last.feedback) : environment.prompt(state);
+    return {
+      $typeName: ObservationSchema.typeName,
+      kind: toCase(environment.channel, environment.observe(state)) as Observation["kind"],
+      feedback: last?.feedback ?? "",
+      text: render ? textOf() : "",
+    };
   }
 
   /** Settles the episode as it stands, so that walking away dodges nothing. */

@@ -148,25 +148,27 @@ export class EpisodeService {
   }
 }
 
+// These two are literals, since `create` would cost as much as the step.
 function resetResponse(episodeId: string, { episode, render }: Entry): pb.ResetResponse {
-  const { revision, packDigest } = episode.problem.task;
-  const observation = episode.observe(render);
-  return create(pb.ResetResponseSchema, {
+  const { revision, packDigest = "" } = episode.problem.task;
+  return {
+    $typeName: pb.ResetResponseSchema.typeName,
     episodeId,
-    observation,
+    observation: episode.observe(render),
     revision,
     packDigest,
     done: episode.done,
-  });
+  };
 }
 
 function stepResponse({ episode, render }: Entry): pb.StepResponse {
   const { last, problem, state } = episode;
-  return create(pb.StepResponseSchema, {
+  return {
+    $typeName: pb.StepResponseSchema.typeName,
     observation: episode.observe(render),
-    reward: last?.reward,
-    terminated: last?.terminated,
-    truncated: last?.truncated,
+    reward: last?.reward ?? 0,
+    terminated: last?.terminated ?? false,
+    truncated: last?.truncated ?? false,
     score: episode.done ? problem.environment.settle(state).score : undefined,
-  });
+  };
 }

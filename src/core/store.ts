@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { getHeapStatistics } from "node:v8";
 import type { Awaitable } from "./awaitable.js";
 import type { Episode, Problem } from "./episode.js";
@@ -106,7 +106,7 @@ export class EpisodeStore {
     if (bytes > this.#maxBytes) throw full(`episodes would retain ${bytes} bytes`, this.#maxBytes);
   }
 
-  add(entry: Entry, owner: Owner | undefined, id = randomBytes(12).toString("base64url")): string {
+  add(entry: Entry, owner: Owner | undefined, id: string = randomUUID()): string {
     if (owner?.ended) throw new CodedrillError(Code.Canceled, "the stream has ended");
     this.checkRoom(1, entry.historyBytes);
     this.#slots.set(id, { entry, owner, usedAt: performance.now() });

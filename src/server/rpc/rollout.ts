@@ -20,11 +20,13 @@ export const MAX_UNANSWERED_CALLS = 4 * MAX_BATCH_CALLS;
 const MAX_UNANSWERED_BYTES = 16 * MAX_MESSAGE_BYTES;
 /** A long batch gives way to other streams this often, and sends what it has so far. */
 const SLICE_MS = 2;
+/** Bounds what is encoded ahead of a reader that has stalled. */
+const MAX_RESULTS_AT_ONCE = 256;
 
 /** One `Rollout` stream. It reads calls and writes results at their own paces. */
 export class Rollout {
   readonly #owner = new Owner();
-  #finished: { result: Result; callBytes: number }[] = [];
+  readonly #finished: { result: Result; callBytes: number }[] = [];
   #unanswered = 0;
   #unansweredBytes = 0;
   #inputEnded = false;
@@ -34,21 +36,25 @@ export class Rollout {
 
   constructor(private readonly context: ServerContext) {}
 
-  async *run(
-    frames: AsyncIterable<RolloutRequest>,
-    signal: AbortSignal,
-  ): AsyncGenerator<RolloutResponse> {
+  /** Yields results as they finish. Their calls count as unanswered until the next are asked for. */
+  async *run(frames: AsyncIterable<RolloutRequest>, signal: AbortSignal): AsyncGenerator<Result[]> {
     // A writer that waits on a stalled client never resumes, so episodes are freed from here.
     signal.addEventListener("abort", () => this.#end(signal.reason));
     this.#read(frames).catch((cause) => this.#end(cause));
     try {
       while (!this.#inputEnded || this.#unanswered > 0) {
         if (this.#failure) throw this.#failure.cause;
-        if (this.#finished.length > 0) yield* this.#flush();
-        else
+        if (this.#finished.length === 0) {
           await new Promise<void>((resolve) => {
             this.#wakeWriter = resolve;
           });
+          continue;
+        }
+        const results = this.#finished.splice(0, MAX_RESULTS_AT_ONCE);
+        yield results.map(({ result }) => result);
+        this.#unanswered -= results.length;
+        for (const { callBytes } of results) this.#unansweredBytes -= callBytes;
+        this.#wakeReader();
       }
     } finally {
       this.#end(undefined);
@@ -135,25 +141,20 @@ export class Rollout {
         throw new CodedrillError(Code.InvalidArgument, "the call holds no request");
     }
   }
+}
 
-  /** Yields the finished results, in frames that a default client accepts. */
-  *#flush(): Generator<RolloutResponse> {
-    const finished = this.#finished;
-    this.#finished = [];
-    let frame = create(RolloutResponseSchema);
-    let frameBytes = 0;
-    for (const { result, callBytes } of finished) {
-      const bytes = messageBytes(result);
-      if (frameBytes > 0 && frameBytes + bytes > MAX_MESSAGE_BYTES) {
-        yield frame;
-        [frame, frameBytes] = [create(RolloutResponseSchema), 0];
-      }
-      frame.results.push(result);
-      frameBytes += bytes;
-      this.#unanswered--;
-      this.#unansweredBytes -= callBytes;
+/** Results in frames that a default client accepts. */
+export function* inFrames(results: readonly Result[]): Generator<RolloutResponse> {
+  let frame = create(RolloutResponseSchema);
+  let frameBytes = 0;
+  for (const result of results) {
+    const bytes = messageBytes(result);
+    if (frameBytes > 0 && frameBytes + bytes > MAX_MESSAGE_BYTES) {
+      yield frame;
+      [frame, frameBytes] = [create(RolloutResponseSchema), 0];
     }
-    yield frame;
-    this.#wakeReader();
+    frame.results.push(result);
+    frameBytes += bytes;
   }
+  yield frame;
 }

@@ -1,3 +1,4 @@
+import type { Http2ServerResponse } from "node:http2";
 import { ConnectError, type ConnectRouter } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { EnvironmentService } from "../../../gen/codedrill/v1/environment_pb.js";
@@ -6,9 +7,10 @@ import { ServerReflection } from "../../../gen/grpc/reflection/v1/reflection_pb.
 import type { Awaitable } from "../../core/awaitable.js";
 import { MAX_MESSAGE_BYTES } from "../../core/limits.js";
 import type { HttpRequest, HttpResponse, ServerContext } from "../context.js";
+import { isPlainRollout, servePlainRollout } from "./grpc-rollout.js";
 import { health } from "./health.js";
 import { reflection } from "./reflection.js";
-import { Rollout } from "./rollout.js";
+import { inFrames, Rollout } from "./rollout.js";
 
 type Handler = (request: HttpRequest, response: HttpResponse) => void;
 
@@ -26,6 +28,8 @@ export function rpcHandler(context: ServerContext, fallback: Handler): Handler {
     jsonOptions: { alwaysEmitImplicit: true, ignoreUnknownFields: false },
   });
   return (request, response) => {
+    if (isPlainRollout(request))
+      return void servePlainRollout(context, request, response as Http2ServerResponse);
     // Older tools ask for reflection under its first name. The messages are the same.
     request.url = request.url?.replace("/grpc.reflection.v1alpha.", "/grpc.reflection.v1.");
     handle(request, response);
@@ -52,7 +56,10 @@ function addRoutes(router: ConnectRouter, context: ServerContext): void {
     grade: unary((request) => service.grade(request)),
     fork: unary((request) => service.fork(request)),
     close: unary((request) => service.close(request)),
-    rollout: (frames, { signal }) => new Rollout(context).run(frames, signal),
+    async *rollout(frames, { signal }) {
+      for await (const results of new Rollout(context).run(frames, signal))
+        yield* inFrames(results);
+    },
   });
   router.service(Health, health(context.draining));
   router.service(ServerReflection, reflection([EnvironmentService, Health, ServerReflection]));

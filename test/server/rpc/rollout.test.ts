@@ -1,11 +1,15 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createClient } from "@connectrpc/connect";
+import { compressionGzip, createGrpcTransport } from "@connectrpc/connect-node";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { EnvironmentService } from "../../../gen/codedrill/v1/environment_pb.js";
 import { Code } from "../../../src/core/errors.js";
 import { MAX_BATCH_CALLS } from "../../../src/core/limits.js";
 import { MAX_UNANSWERED_CALLS } from "../../../src/server/rpc/rollout.js";
-import { COUNTER_TASK as taskId } from "../../support/counter.js";
+import { move, COUNTER_TASK as taskId, totalOf } from "../../support/counter.js";
 import { type Dynamic, plainClient } from "../../support/grpc-js.js";
 import { serveCounter } from "../../support/server.js";
 
@@ -192,4 +196,26 @@ test("a draining server finishes live episodes, refuses new ones, then ends its 
   send({ close: { episodeId: "a" } });
   await closed;
   expect((await status).code).toBe(Code.Unavailable);
+});
+
+test.each([
+  ["compression", { sendCompression: compressionGzip, compressMinBytes: 0 }],
+  ["a deadline", { defaultTimeoutMs: 600_000 }],
+  ["JSON", { useBinaryFormat: false }],
+])("a stream with %s gets the same answers, in frames under 4 MiB", async (_, options) => {
+  const { server } = await serveCounter();
+  const transport = createGrpcTransport({ baseUrl: server.url, readMaxBytes: 2 ** 22, ...options });
+  const calls = Array.from({ length: 5 }, (_, seed) => ({
+    request: {
+      case: "reset" as const,
+      value: { taskId, seed, actions: [move({ pad: 1_000_000 })] },
+    },
+  }));
+  const totals = [];
+  const frames = createClient(EnvironmentService, transport).rollout(Readable.from([{ calls }]));
+  for await (const { results } of frames) {
+    for (const { response } of results)
+      totals.push(response.case === "reset" && totalOf(response.value.observation));
+  }
+  expect(totals).toEqual([0, 1, 2, 3, 4]);
 });
