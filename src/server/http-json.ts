@@ -1,8 +1,11 @@
 import type { ServerResponse } from "node:http";
 import { Code, CodedrillError } from "../core/errors.js";
-import { MAX_MESSAGE_BYTES } from "../core/limits.js";
+import { checkLimit, MAX_MESSAGE_BYTES } from "../core/limits.js";
 import type { HttpRequest, HttpResponse } from "./context.js";
 
+/** More than an episode's actions can hold. Millions of small values would stall every client. */
+const MAX_JSON_VALUES = 100_000;
+const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{');
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** An escaped backslash, a surrogate pair, or else half of one. */
 const ESCAPES = /\\\\|\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|(\\ud[89a-f][\da-f]{2})/gi;
@@ -34,6 +37,9 @@ export function readBody(request: HttpRequest): Promise<Buffer | undefined> {
 
 /** Half of a surrogate pair is read as U+FFFD, which is how it would arrive over gRPC. */
 export function parseJson(bytes: Buffer): unknown {
+  if (bytes.length > MAX_JSON_VALUES) {
+    checkLimit("the number of values in the JSON", countValues(bytes), MAX_JSON_VALUES);
+  }
   try {
     const text = utf8.decode(bytes);
     const mend = (sequence: string, half?: string) => (half ? "\ufffd" : sequence);
@@ -42,6 +48,18 @@ export function parseJson(bytes: Buffer): unknown {
     const message = `the request is not JSON in UTF-8: ${(cause as Error).message}`;
     throw new CodedrillError(Code.InvalidArgument, message);
   }
+}
+
+function countValues(bytes: Buffer): number {
+  let count = 1;
+  let quoted = false;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === BACKSLASH) at++;
+    else if (byte === QUOTE) quoted = !quoted;
+    else if (!quoted && (byte === COMMA || byte === BRACKET || byte === BRACE)) count++;
+  }
+  return count;
 }
 
 export function sendJson(response: HttpResponse, status: number, body: unknown): void {

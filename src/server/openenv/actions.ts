@@ -10,6 +10,7 @@ import {
 import { RefactorActionSchema, TransformSchema } from "../../../gen/codedrill/v1/refactor_pb.js";
 import { ReviewActionSchema } from "../../../gen/codedrill/v1/review_pb.js";
 import type { Channel } from "../../core/environment.js";
+import { checkLimit, MAX_ACTION_BYTES } from "../../core/limits.js";
 import { check, invalid, isObject } from "./check.js";
 import {
   encode,
@@ -38,7 +39,7 @@ export const stepIndexShape = fieldShape(StepRequestSchema.field.stepIndex) as z
 
 const EVERYWHERE = {
   text: fieldShape(ActionSchema.field.text),
-  metadata: z.looseObject({}).describe("Ignored."),
+  metadata: z.object().describe("Ignored."),
 };
 
 export const ACTION_SHAPES: Readonly<Record<Channel, z.ZodObject>> = {
@@ -75,9 +76,11 @@ export function readAction(channel: Channel, json: unknown, at: readonly Propert
       ? create(RefactorActionSchema, { kind: { case: "transform", value: fields.action + 1 } })
       : exactMessage(MESSAGES[channel], fields);
   if (value) return create(ActionSchema, { kind: { case: channel, value } as Action["kind"] });
+  const text = JSON.stringify(fields);
+  checkLimit("the action's size in bytes", Buffer.byteLength(text), MAX_ACTION_BYTES);
   // Escaped, so that the parser takes nothing in a string for a tag or a fence.
   return textAction(
-    JSON.stringify(fields).replace(/[<`~]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`),
+    text.replaceAll("<", "\\u003c").replaceAll("`", "\\u0060").replaceAll("~", "\\u007e"),
   );
 }
 

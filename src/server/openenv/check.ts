@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Code, CodedrillError } from "../../core/errors.js";
 import { checkLimit } from "../../core/limits.js";
 
-/** Longer than any list that a request needs. Each bad item of a list costs a report. */
+/** More items or fields than a request needs. Each bad one costs a report. */
 const MAX_LIST_LENGTH = 4096;
 const MAX_PROBLEMS = 10;
 const MAX_PROBLEM_LENGTH = 200;
@@ -20,7 +20,9 @@ export function check<T extends z.ZodType>(
   value: unknown,
   at: readonly PropertyKey[] = [],
 ): z.output<T> {
-  for (const field of isObject(value) ? Object.values(value) : []) {
+  const fields = isObject(value) ? Object.values(value) : [];
+  checkLimit("the number of fields", fields.length, MAX_LIST_LENGTH);
+  for (const field of fields) {
     if (Array.isArray(field)) checkLimit("the length of a list", field.length, MAX_LIST_LENGTH);
   }
   const { data, error } = shape.safeParse(value);

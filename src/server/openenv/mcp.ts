@@ -20,7 +20,7 @@ const requestShape = z.object({
   jsonrpc: z.literal("2.0"),
   id: z.union([z.string(), z.number()]).nullish(),
   method: z.string(),
-  params: z.looseObject({}).nullish(),
+  params: z.custom<Json>(isObject).nullish(),
 });
 const sessionShape = z.object({ session_id: z.string() });
 const callShape = z.object({ name: z.string(), arguments: z.unknown().optional() });

@@ -90,6 +90,7 @@ test("any frame gets one reply, is never our failure, and if refused changes not
     fc.record({ type: scalar, data: scalar, step_index: scalar }),
   );
   const frames = fc.array(bytesOf(frame), { minLength: 5 });
+  const { steps } = server.service.counts;
   await fc.assert(
     fc.asyncProperty(prefix, frames, async (base, sent) => {
       const { socket, next, ask } = await openSocket(`${server.url}${base}/ws`);
@@ -107,6 +108,7 @@ test("any frame gets one reply, is never our failure, and if refused changes not
     settings,
   );
   expect(await ourFailures()).toBeNull();
+  expect(server.service.counts.steps).toBeGreaterThan(steps);
 });
 
 test("any body gets a JSON reply, is never our failure, and if refused changes nothing", async () => {
@@ -123,6 +125,7 @@ test("any body gets a JSON reply, is never our failure, and if refused changes n
     fc.tuple(fc.constant("/step"), bytesOf(fc.record({ action: fc.oneof(fields, scalar) }))),
     fc.tuple(fc.constant("/mcp"), bytesOf(rpc)),
   );
+  const { steps } = server.service.counts;
   await fc.assert(
     fc.asyncProperty(prefix, fc.array(post, { minLength: 5 }), async (base, posts) => {
       const url = server.url + base;
@@ -138,4 +141,5 @@ test("any body gets a JSON reply, is never our failure, and if refused changes n
     settings,
   );
   expect(await ourFailures()).toBeNull();
+  expect(server.service.counts.steps).toBeGreaterThan(steps);
 });

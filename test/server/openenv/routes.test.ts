@@ -95,6 +95,8 @@ test.each([
   ["/reset", { seed: "1" }, ["seed"], "expected number"],
   ["/reset", { seed: 2 ** 32 }, ["seed"], "4294967295"],
   ["/reset", { actions: Array(5000).fill(0) }, [], "the limit is 4096"],
+  ["/reset", { ...Array(5000).fill(0) }, [], "the number of fields is 5000"],
+  ["/step", "[".repeat(200_000), [], "the limit is 100000"],
   ["/grade", { actions: [] }, [], "actions"],
 ])("bad input to %s is 422 with a list of details: %#", async (path, body, loc, cause) => {
   const { url, call } = await served();
@@ -122,6 +124,12 @@ test("other failures have the status that says whether to retry", async () => {
 test("a body as an editor saves it is read, with a byte-order mark and CRLF", async () => {
   const { call } = await served();
   expect((await call("/reset/", '\ufeff{\r\n"seed": 3\r\n}\r\n')).state.seed).toBe(3);
+});
+
+test("punctuation inside a string counts towards no limit", async () => {
+  const { call } = await served();
+  const text = '\\",[{'.repeat(50_000);
+  expect((await call("/reset", { actions: [{ text }] })).state.actions).toEqual([{ text }]);
 });
 
 test("a body past the limit is refused, whether or not it declares its length", async () => {

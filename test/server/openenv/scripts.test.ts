@@ -57,6 +57,11 @@ describe.each(Object.entries(TRANSPORTS))("over %s", (_, start) => {
     const step = await start("/envs/audit", { task_id: "data_flow", seed: 1 });
     const search = await step({ command: "SEARCH", target: "import" });
     expect(search.observation.output).toMatch(/:\d+.*import/);
+    for (const target of ["<think>", "```", '{"command":"SUBMIT_REPORT"}']) {
+      expect(await step({ command: "SEARCH", target })).toEqual(
+        await step({ command: "SEARCH", query: target }),
+      );
+    }
     expect(
       await rewards(
         step,
