@@ -16,6 +16,10 @@ export class Metrics {
 
   constructor({ counts, store }: EpisodeService, sandbox: SandboxPool | undefined) {
     collectDefaultMetrics({ register: this.registry });
+    // These gauges are named like counters, which `promtool check metrics` refuses.
+    for (const kind of ["handles", "requests", "resources"]) {
+      this.registry.removeSingleMetric(`nodejs_active_${kind}_total`);
+    }
     this.#counter("resets", "Episodes started", () => counts.resets);
     this.#counter("steps", "Steps taken", () => counts.steps);
     this.#counter("grades", "Grade calls", () => counts.grades);

@@ -105,6 +105,7 @@ from prometheus_client.parser import text_string_to_metric_families as parse
 samples = [sample for family in parse(sys.stdin.read()) for sample in family.samples]
 print(json.dumps({" ".join([s.name, *s.labels.values()]): repr(float(s.value)) for s in samples}))`;
   const input = await reply.text();
+  expect(input).not.toMatch(/^# TYPE \w+_total gauge/m);
   const samples = JSON.parse(execFileSync(python, ["-c", parse], { input, encoding: "utf8" }));
   expect(samples).toMatchObject({
     codedrill_resets_total: "1.0",

@@ -38,3 +38,13 @@ test("`npm run breaking` allows a new field, and refuses one that changes its ty
     stdout: expect.stringContaining('changed type from "double" to "float"'),
   });
 });
+
+test("packing a clone that has no build tools fails, and names the way out", () => {
+  for (const part of ["package.json", "scripts"]) {
+    cpSync(packagePath(part), scratch(`bare/${part}`), { recursive: true });
+  }
+  expect(spawnSync("npm", ["pack"], { cwd: scratch("bare"), encoding: "utf8" })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("run `npm ci` first"),
+  });
+});
