@@ -1,7 +1,8 @@
 import { differingCases, type Reference, runSubmission } from "../../python/judge.js";
 import type { Outcome, Sandbox } from "../../python/program.js";
 import { loopsForever } from "./bugs/endless.js";
-import { leavesTrace, type Mutant } from "./bugs/mutants.js";
+import type { Mutant } from "./bugs/mutants.js";
+import { addsDivisor, leavesTrace } from "./bugs/traces.js";
 import type { IssueLabel } from "./labels.js";
 
 /** A mutant may do this many times the work of the reference's calls, plus the slack. */
@@ -33,7 +34,7 @@ export async function runGivenBug(
   return toBug(reference, given, outcomes);
 }
 
-/** Runs a mutant. Nothing if it is harmless, merely slow, or too crude to pass for a mistake. */
+/** Runs a mutant. Nothing if it is harmless, merely slow, too crude, or unfair to rate. */
 export async function runMutant(
   sandbox: Sandbox,
   reference: Reference,
@@ -50,6 +51,10 @@ export async function runMutant(
     return undefined;
   }
   if (outcomes.every(({ kind }) => kind !== "returned")) return undefined;
+  // Such as `abs` of a string.
+  if (mutant.labels[0] === "excess logic" && raised.includes("TypeError")) return undefined;
+  // Its risk would be in doubt.
+  if (bug.crashing.length === 0 && addsDivisor(source.code, mutant.code)) return undefined;
 
   const stoppedOn = source.calls[outcomes.findIndex(({ kind }) => kind === "stopped")];
   if (stoppedOn && !(await loopsForever(sandbox, mutant.code, stoppedOn))) return undefined;

@@ -6,8 +6,10 @@ import { runReference } from "../../python/judge.js";
 import type { Sandbox } from "../../python/program.js";
 import { composeFunction } from "../corpus/compose.js";
 import { type CorpusFunction, type Difficulty, writtenFunctions } from "../corpus/corpus.js";
+import { inSlices, type Job } from "../refactor/slices.js";
 import { runMutant } from "./bug.js";
-import { mutantsOf } from "./bugs/mutants.js";
+import { type Mutant, mutantsOf } from "./bugs/mutants.js";
+import { leavesTrace } from "./bugs/traces.js";
 import { ISSUE_LABELS, type IssueLabel } from "./labels.js";
 import { type Level, type Snippet, stage } from "./snippet.js";
 
@@ -62,8 +64,7 @@ export async function drawSnippet(
     const label = random.pick(labels);
     let runs = 0;
     for (let tried = 0; tried < FUNCTIONS_PER_LABEL && runs < RUNS_PER_LABEL; tried++) {
-      const source = drawFunction(random, key.split, difficulty);
-      const mutants = random.sample(mutantsOf(source.code, label), RUNS_PER_FUNCTION);
+      const { source, mutants } = await inSlices(drawMutants(random, key.split, difficulty, label));
       if (mutants.length === 0) continue;
       const reference = await runReference(sandbox, source);
       for (const mutant of mutants) {
@@ -81,6 +82,23 @@ function dealLevel({ taskId, split, seed }: ProblemKey, difficulty: Difficulty):
   const deck = LEVEL_DECKS[difficulty];
   const dealer = new Random(taskId, split, difficulty, Math.floor(seed / deck.length));
   return dealer.shuffled(deck)[seed % deck.length] as Level;
+}
+
+function* drawMutants(
+  random: Random,
+  split: Split,
+  difficulty: Difficulty,
+  label: IssueLabel,
+): Job<{ source: CorpusFunction; mutants: Mutant[] }> {
+  const source = drawFunction(random, split, difficulty);
+  yield;
+  const mutants: Mutant[] = [];
+  for (const mutant of random.shuffled(mutantsOf(source.code, label))) {
+    if (mutants.length === RUNS_PER_FUNCTION) break;
+    // `runMutant` would refuse it too, but only after the reference had been run.
+    if (!leavesTrace(source.code, mutant.code)) mutants.push(mutant);
+  }
+  return { source, mutants };
 }
 
 function drawFunction(random: Random, split: Split, difficulty: Difficulty): CorpusFunction {

@@ -61,10 +61,13 @@ export async function stage(
   const offered = variedFirst(showable.filter(({ index }) => index !== keptHidden));
   const passing = offered.filter(({ fails }) => !fails);
   const revealing = offered.find(({ fails }) => fails);
-  let ranked = offered;
-  if (level === "low") ranked = passing;
-  else if (level === "medium") ranked = revealing && count > 0 ? [revealing, ...offered] : [];
-  else if (staging.hideCrash) ranked = [...passing, ...offered];
+  // Every level favours cases that pass, or else simple examples would be a sign of low risk.
+  const rest = [...passing, ...offered];
+  const ranked = {
+    low: passing,
+    medium: revealing ? [revealing, ...rest] : [],
+    high: staging.hideCrash ? rest : [...offered.slice(0, 1), ...rest],
+  }[level];
   const shown = [...new Set(ranked)].slice(0, count).sort((a, b) => a.index - b.index);
   if (shown.length < count || (level === "medium" && count === 0)) return undefined;
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { runMutant } from "../../../src/environments/review/bug.js";
-import { leavesTrace, mutantsOf } from "../../../src/environments/review/bugs/mutants.js";
+import { mutantsOf } from "../../../src/environments/review/bugs/mutants.js";
+import { leavesTrace } from "../../../src/environments/review/bugs/traces.js";
 import { labelsOfDifference } from "../../../src/environments/review/diagnose.js";
 import { ISSUE_LABELS, type IssueLabel } from "../../../src/environments/review/labels.js";
 import { runReference } from "../../../src/python/judge.js";
@@ -54,6 +55,11 @@ describe("injection", () => {
     ["from math import ceil, floor\ndef f(a):\n    return ceil(floor(a))\n", "floor(a)"],
     ["def g(a):\n    return -a\ndef f(a):\n    return 1 + g(a) + 1\n", "g(a) + 1"],
     ["def f(a):\n    half = a / 2\n    return a + half\n", "a + half"],
+    [
+      'def f(a):\n    """half"""\n    half = a / 2  # half\n    return "half", a + half\n',
+      "a + half",
+    ],
+    ['def f(a):\n    half = a / 2\n    return f"half: {a + half}"\n', "a + half"],
   ])("a name left unused gives a change away: %j", (code, use) => {
     expect(leavesTrace(code, code.replace(use, "a"))).toBe(true);
     expect(leavesTrace(code, code.replace(use, `${use} + 1`))).toBe(false);
@@ -64,9 +70,9 @@ describe("evidence", () => {
   const code = define("while a > b:\n    a //= 2\nreturn min(a, 1)");
   const calls = ["f(0, 1)", "f(3_000_000, 1)", "f(1, 0)", "f(0, 2)"];
 
-  async function run(from: string, to: string) {
+  async function run(from: string, to: string, label: IssueLabel = "wrong operator") {
     const source = { id: "f", description: "", entryPoint: "f", code, calls };
-    const mutant = { code: code.replace(from, to), labels: ["wrong operator" as const] };
+    const mutant = { code: code.replace(from, to), labels: [label] };
     return runMutant(sandbox, await runReference(sandbox, source), mutant);
   }
 
@@ -76,6 +82,17 @@ describe("evidence", () => {
 
   test("a mutant that is only slower is no bug", async () => {
     expect(await run("//=", "-=")).toBeUndefined();
+  });
+
+  test("a mutant that may divide by zero outside the cases is served only if a case shows it", async () => {
+    expect(await run("min(a, 1)", "a // (b + 2)")).toBeUndefined();
+    expect(await run("min(a, 1)", "a // 3")).toMatchObject({ crashing: [] });
+    expect(await run("min(a, 1)", "a // b")).toMatchObject({ crashing: [2] });
+  });
+
+  test("excess logic that cannot take its argument's type is not served", async () => {
+    expect(await run("a //= 2", "a = len(a // 2)", "excess logic")).toBeUndefined();
+    expect(await run("a //= 2", "a = len(a // 2)", "wrong function")).toBeDefined();
   });
 
   test("a mutant that passes every case is no bug", async () => {

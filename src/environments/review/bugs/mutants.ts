@@ -71,24 +71,3 @@ function spread<T>(items: readonly T[], count: number): T[] {
   const stride = Math.ceil(items.length / count);
   return items.filter((_, index) => index % stride === 0);
 }
-
-/** Whether a change leaves an import, a helper or a variable unused, which would point at it. */
-export function leavesTrace(code: string, changed: string): boolean {
-  const before = unusedNames(code);
-  return [...unusedNames(changed)].some((name) => !before.has(name));
-}
-
-function unusedNames(code: string): Set<string> {
-  return withSyntaxTree(code, (root) => {
-    const counts = new Map<string, number>();
-    for (const { text } of root.descendantsOfType("identifier")) {
-      counts.set(text, (counts.get(text) ?? 0) + 1);
-    }
-    const bound =
-      /^\s*(?:(?:import|def|class) (\w+)|from \S+ import (.*)|([\w, ]+)(?::.*)? = )|\bfor ([\w, ()]+) in /gm;
-    const names = [...code.matchAll(bound)].flatMap((match) =>
-      match.slice(1).join(" ").split(/\W+/),
-    );
-    return new Set(names.filter((name) => counts.get(name) === 1));
-  });
-}

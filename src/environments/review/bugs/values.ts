@@ -141,6 +141,10 @@ const CONFUSED = `min:max max:min any:all all:any sum:len sum:max floor:ceil cei
   .split(/\s+/)
   .map((pair) => pair.split(":"));
 
+/** Here a reader may as fairly say that a step is missing. */
+const DOES_LESS = /^(?:sorted:list|set:list|strip:[lr]strip)$/;
+const LOST_STEP = ["missing logic"] as const;
+
 export const otherFunction: Injector = {
   label: "wrong function",
   at: ["call"],
@@ -152,7 +156,7 @@ export const otherFunction: Injector = {
     const beside = parts(node.parent).map((part) => part.text);
     return CONFUSED.flatMap(([one, other]) =>
       one === called && other && !beside.includes(node.text.replace(one, other))
-        ? rewrite(name, other)
+        ? rewrite(name, other, ...(DOES_LESS.test(`${one}:${other}`) ? LOST_STEP : []))
         : [],
     );
   },
