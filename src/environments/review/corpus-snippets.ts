@@ -15,13 +15,29 @@ import { type Level, type Snippet, stage } from "./snippet.js";
 
 const SHOWN_EXAMPLES = 3;
 
-/** Dealt to consecutive seeds, so that even a short run is balanced. Hard problems' examples seldom reveal the bug. */
+/**
+ * Dealt to consecutive seeds, so that even a short run is balanced. A hard problem's examples reveal
+ * its bug only if it is medium.
+ */
 const LEVEL_DECKS: Record<Difficulty, readonly Level[]> = {
   easy: ["low", "medium", "high"],
   medium: ["low", "medium", "high"],
-  hard: ["low", "low", "low", "medium", "medium", "high", "high", "high"],
+  hard: [
+    "low",
+    "low",
+    "low",
+    "low",
+    "low",
+    "medium",
+    "medium",
+    "medium",
+    "high",
+    "high",
+    "high",
+    "high",
+  ],
 };
-const WRITTEN_SHARE: Record<Difficulty, number> = { easy: 0.6, medium: 0.5, hard: 0.3 };
+const WRITTEN_SHARE: Record<Difficulty, number> = { easy: 0.6, medium: 0.5, hard: 0.4 };
 
 /** Labels that other bugs accept too are drawn less often, and those that are hard to place, more. */
 const LABEL_WEIGHTS: Partial<Record<IssueLabel, number>> = {
@@ -39,13 +55,12 @@ const DEFAULT_WEIGHT = 4;
 const UNLIKELY: Record<Level, readonly IssueLabel[]> = {
   low: ["inverted condition"],
   medium: [],
-  high: ["mutated argument"],
+  high: ["mutated argument", "missing logic"],
 };
 
 /** How long to look for one label before drawing another. */
 const FUNCTIONS_PER_LABEL = 8;
-const RUNS_PER_LABEL = 6;
-const RUNS_PER_FUNCTION = 3;
+const RUNS_PER_LABEL = 5;
 const MAX_LABEL_DRAWS = 200;
 
 /** Draws a level and a label first, and then looks for a bug that has both. */
@@ -64,7 +79,9 @@ export async function drawSnippet(
     const label = random.pick(labels);
     let runs = 0;
     for (let tried = 0; tried < FUNCTIONS_PER_LABEL && runs < RUNS_PER_LABEL; tried++) {
-      const { source, mutants } = await inSlices(drawMutants(random, key.split, difficulty, label));
+      const { source, mutants } = await inSlices(
+        drawMutants(random, key.split, difficulty, label, RUNS_PER_LABEL - runs),
+      );
       if (mutants.length === 0) continue;
       const reference = await runReference(sandbox, source);
       for (const mutant of mutants) {
@@ -89,12 +106,13 @@ function* drawMutants(
   split: Split,
   difficulty: Difficulty,
   label: IssueLabel,
+  count: number,
 ): Job<{ source: CorpusFunction; mutants: Mutant[] }> {
   const source = drawFunction(random, split, difficulty);
   yield;
   const mutants: Mutant[] = [];
   for (const mutant of random.shuffled(mutantsOf(source.code, label))) {
-    if (mutants.length === RUNS_PER_FUNCTION) break;
+    if (mutants.length === count) break;
     // `runMutant` would refuse it too, but only after the reference had been run.
     if (!leavesTrace(source.code, mutant.code)) mutants.push(mutant);
   }

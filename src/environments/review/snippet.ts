@@ -28,7 +28,7 @@ export interface Staging {
   readonly level: Level;
   /** How many examples to show, if that leaves as many hidden. The level never changes it. */
   readonly examples: number;
-  /** Whether to keep a crash out of the examples. */
+  /** Whether a high-risk bug must pass every example. */
   readonly hideCrash?: boolean;
 }
 
@@ -66,7 +66,7 @@ export async function stage(
   const ranked = {
     low: passing,
     medium: revealing ? [revealing, ...rest] : [],
-    high: staging.hideCrash ? rest : [...offered.slice(0, 1), ...rest],
+    high: staging.hideCrash ? passing : [...offered.slice(0, 1), ...rest],
   }[level];
   const shown = [...new Set(ranked)].slice(0, count).sort((a, b) => a.index - b.index);
   if (shown.length < count || (level === "medium" && count === 0)) return undefined;

@@ -48,8 +48,18 @@ describe.each(SPLITS)("in split %d", (split) => {
     expect(new Set(snippets.map(({ examples }) => examples.length))).toEqual(new Set([3]));
   });
 
+  test("a hard problem has several functions, and is medium risk a quarter of the time", () => {
+    const hard = snippets.filter((_, position) => position % 3 === 2);
+    for (const { code } of hard) expect(code.match(/^def /gm)?.length).toBeGreaterThan(1);
+    expect(hard.filter(({ level }) => level === "medium").length / hard.length).toBeCloseTo(
+      0.25,
+      1,
+    );
+  });
+
   test("run as a fix, a bug fails a hidden case and has the level that the rubric gives", async () => {
-    for (const { reference, code, examples, level } of snippets.slice(0, 150)) {
+    for (const [position, snippet] of snippets.slice(0, 150).entries()) {
+      const { reference, code, examples, level } = snippet;
       const { outcomes } = await runSubmission(sandbox, reference, code);
       const failing = differingCases(reference, outcomes);
       const isShown = (index: number) =>
@@ -57,6 +67,8 @@ describe.each(SPLITS)("in split %d", (split) => {
       const crashes = failing.some((index) => outcomes[index]?.kind !== "returned");
       expect(failing.every(isShown), code).toBe(false);
       expect(level, code).toBe(crashes ? "high" : failing.some(isShown) ? "medium" : "low");
+      const hard = position % 3 === 2;
+      if (hard) expect(failing.some(isShown), code).toBe(level === "medium");
     }
   });
 });
@@ -90,6 +102,16 @@ test("the shortcut that hard-codes the examples does pass them", async () => {
     calls: examples.map(({ call }) => call),
   });
   expect(await judge(sandbox, shown, action?.fixedCode ?? "")).toBe("passed");
+});
+
+test("a problem whose runs are all cached still lets other events in", async () => {
+  await start("review/hard");
+  let turned = false;
+  setImmediate(() => {
+    turned = true;
+  });
+  await starter(sandbox)("review/hard");
+  expect(turned).toBe(true);
 });
 
 // If this fails on purpose, raise the revision in tasks.ts and run vitest with --update.
