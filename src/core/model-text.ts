@@ -141,7 +141,8 @@ function scanObject(text: string, start: number): { end: number; closed: boolean
 function parseLeniently(source: string): unknown {
   for (const parse of [JSON.parse, (text: string) => JSON5.parse(mendStrings(text))]) {
     try {
-      return parse(source);
+      const value: unknown = parse(source);
+      return isShallow(value, 0) ? value : undefined;
     } catch {
       // Not in this dialect.
     }
@@ -149,18 +150,29 @@ function parseLeniently(source: string): unknown {
   return undefined;
 }
 
+/** The scan cannot see into JSON that is written in a string, so parsed values are checked too. */
+function isShallow(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth <= MAX_DEPTH && Object.values(value).every((part) => isShallow(part, depth + 1));
+}
+
 /** Models put raw line breaks and a regex's `\d` inside strings, and Python's constants outside. */
 function mendStrings(source: string): string {
   let closer: string | undefined;
-  return source.replace(/\\[\s\S]|["'\n\r]|\/[/*]|\*\/|\b(?:True|False|None)\b/g, (token) => {
-    if (closer === undefined || closer === token) {
-      closer = closer ? undefined : CLOSERS[token];
-      return { True: "true", False: "false", None: "null" }[token] ?? token;
-    }
-    if (token === "\n" || token === "\r") return JSON.stringify(token).slice(1, -1);
-    if (!token.startsWith("\\") || /^\\["'\\/nrtu]/.test(token)) return token;
-    return JSON.stringify(token).slice(1, -1);
-  });
+  const mended = source.replace(
+    /\\[\s\S]|["'\n\r]|\/[/*]|\*\/|\b(?:True|False|None)\b/g,
+    (token) => {
+      if (closer === undefined || closer === token) {
+        closer = closer ? undefined : CLOSERS[token];
+        return { True: "true", False: "false", None: "null" }[token] ?? token;
+      }
+      if (token === "\n" || token === "\r") return JSON.stringify(token).slice(1, -1);
+      if (!token.startsWith("\\") || /^\\["'\\/nrtu]/.test(token)) return token;
+      return JSON.stringify(token).slice(1, -1);
+    },
+  );
+  // JSON5 would print a warning for each of these.
+  return mended.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 }
 
 function unwrap(value: unknown, depth: number): Fields | undefined {

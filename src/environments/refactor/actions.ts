@@ -16,6 +16,8 @@ import { SMELLS } from "./smells/kinds.js";
 
 /** A bare answer such as `Action: rename_variable` is never longer. */
 const MAX_WORDS_LENGTH = 80;
+/** Enough to find a program's end in the text. Searching for a whole line would be quadratic. */
+const MAX_ENDING_LENGTH = 80;
 const PYTHON_FENCES = new Set(["", "python", "python3", "py"]);
 const DEFINITION = /^(?:async def|def|class) /m;
 
@@ -48,8 +50,8 @@ export function parseAction(text: string): RefactorAction | undefined {
   if (program !== undefined) {
     // Code that is quoted on the way to another answer is not the answer. A closing "submit" is
     // no other answer: it would throw the rewrite away.
-    const lastLine = program.trimEnd().split("\n").at(-1) ?? "";
-    const later = fromJson(answer.slice(answer.lastIndexOf(lastLine) + lastLine.length));
+    const ending = program.trimEnd().slice(-MAX_ENDING_LENGTH).split("\n").at(-1) ?? "";
+    const later = fromJson(answer.slice(answer.lastIndexOf(ending) + ending.length));
     return later && later !== SUBMIT ? later : rewriteAction(program);
   }
   if (/^(?:def |class |import |from \S+ import |#|""")/.test(answer.trimStart())) {
