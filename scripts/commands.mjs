@@ -4,7 +4,9 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const windows = process.platform === "win32";
-export const python = join(root, ".venv", windows ? "Scripts/python.exe" : "bin/python");
+const pythonOf = (venv) => join(root, venv, windows ? "Scripts/python.exe" : "bin/python");
+export const python = pythonOf(".venv");
+export const heavyPython = pythonOf(".venv-heavy");
 
 /** Runs a command in the project's root, and says whether it succeeded. */
 export function run(command, ...args) {

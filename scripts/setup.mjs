@@ -1,8 +1,9 @@
-// Installs and builds whatever is missing or out of date. With --python, the tests' Python too.
+// Installs and builds whatever is missing or out of date. With --python, the tests' Python too;
+// with --heavy, the trainers.
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { python, root, run, windows } from "./commands.mjs";
+import { heavyPython, python, root, run, windows } from "./commands.mjs";
 
 /** Runs `install` unless `folder` was installed from these very files, or is a link to one's own. */
 function ensure(folder, inputs, install) {
@@ -37,6 +38,17 @@ if (process.argv.includes("--python")) {
         "-e",
         "python",
       ),
+  );
+}
+if (process.argv.includes("--heavy")) {
+  // PyTorch takes gigabytes, which uv fetches in parallel and shares between checkouts.
+  ensure(
+    ".venv-heavy",
+    ["requirements-heavy.txt", "python/pyproject.toml"],
+    () =>
+      run(windows ? "python" : "python3", "-m", "venv", ".venv-heavy") &&
+      run(heavyPython, "-m", "pip", "install", "-q", "uv") &&
+      run(heavyPython, "-m", "uv", "pip", "install", "-q", "-r", "requirements-heavy.txt"),
   );
 }
 if (!run("npm", "run", "--silent", "build")) process.exit(1);

@@ -95,6 +95,11 @@ class Proxy:
             sink.shutdown(socket.SHUT_RDWR)
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def eventually(condition):
     deadline = time.monotonic() + 60
     while not condition():

@@ -2,14 +2,13 @@ import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 
 import pytest
 from codedrill import CodedrillError, local_server
 from codedrill.gymnasium import Env
-from servers import ROOT, eventually
+from servers import ROOT, eventually, is_listening
 
 PLAYER = """
 import signal, time, codedrill
@@ -25,11 +24,6 @@ except KeyboardInterrupt:
     print(env.step("SUBMIT_REPORT")[2], flush=True)
     time.sleep(600)
 """
-
-
-def is_listening(url):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", int(url.rsplit(":", 1)[1]))) == 0
 
 
 def script(path, body):
@@ -74,13 +68,13 @@ def test_the_server_outlives_ctrl_c_and_dies_with_a_killed_parent():
         start_new_session=True,
     ) as parent:
         try:
-            url = parent.stdout.readline().strip()
+            port = int(parent.stdout.readline().rsplit(":", 1)[1])
             os.killpg(parent.pid, signal.SIGINT)
             assert parent.stdout.readline() == "True\n"
-            assert is_listening(url)
+            assert is_listening(port)
         finally:
             parent.kill()
-    eventually(lambda: not is_listening(url))
+    eventually(lambda: not is_listening(port))
 
 
 def test_a_server_is_started_once_and_again_after_it_stops(tmp_path, monkeypatch):

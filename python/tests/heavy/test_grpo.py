@@ -1,0 +1,113 @@
+"""A few real `GRPOTrainer` steps.
+
+A model this small almost never earns a reward, and equal rewards give no gradient. So its sampling
+is held to a few valid answers, among which it still chooses.
+"""
+
+import json
+from functools import partial
+
+import pytest
+import torch
+from codedrill import RefactorAction, Transform
+from codedrill.trl import environment_factory, episode_dataset, prompt_dataset, reward_function
+from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers.utils import get_json_schema
+from trl import GRPOConfig, GRPOTrainer
+from trl.chat_template_utils import qwen2_5_chat_template
+
+TASK = "refactor/full_refactor"
+TRANSFORMS = [name.removeprefix("TRANSFORM_").lower() for name in Transform.keys()[1:]]
+STEPS = 3
+
+
+@pytest.fixture
+def tokenizer(model_name):
+    return AutoTokenizer.from_pretrained(model_name)
+
+
+@pytest.fixture
+def train(model_name, tokenizer, tmp_path):
+    """Trains on `answers`, and gives each completion with its row's seed and its reward."""
+
+    def run(answers, reward_funcs=(), **arguments):
+        model = AutoModelForCausalLM.from_pretrained(model_name, dtype=torch.bfloat16)
+        model.generate = partial(generate_one_of, model.generate, tokenizer, answers)
+        groups = []
+
+        def watch(completions, seed, **_):
+            groups.append(list(zip(seed, completions, strict=True)))
+            return [0.0] * len(completions)
+
+        config = GRPOConfig(
+            output_dir=tmp_path,
+            use_cpu=True,
+            max_steps=STEPS,
+            per_device_train_batch_size=2,
+            num_generations=2,
+            max_completion_length=600,
+            max_tool_calling_iterations=2,
+            temperature=20.0,
+            gradient_checkpointing=False,
+            logging_steps=1,
+            save_strategy="no",
+            report_to="none",
+        )
+        functions = [*reward_funcs, watch]
+        trainer = GRPOTrainer(model, functions, config, processing_class=tokenizer, **arguments)
+        trainer.train()
+        logs = trainer.state.log_history[:STEPS]
+        assert any(log["reward_std"] > 0 and log["grad_norm"] > 0 for log in logs)
+        return list(zip(logs, groups, strict=True))
+
+    return run
+
+
+def generate_one_of(generate, tokenizer, answers, input_ids, **options):
+    choices = [[*tokenizer.encode(answer), tokenizer.eos_token_id] for answer in answers]
+
+    def allowed(_, ids):
+        said = ids[input_ids.shape[1] :].tolist()
+        left = [choice[len(said) :] for choice in choices if choice[: len(said)] == said]
+        return [rest[0] for rest in left if rest] or [tokenizer.eos_token_id]
+
+    return generate(input_ids=input_ids, prefix_allowed_tokens_fn=allowed, **options)
+
+
+def test_single_turn_training_is_paid_the_server_s_score(train, server, client):
+    steps = train(
+        TRANSFORMS,
+        train_dataset=prompt_dataset(TASK, range(STEPS), target=server.url),
+        reward_funcs=[reward_function(target=server.url)],
+    )
+    for log, group in steps:
+        grades = [client.grade(TASK, seed, actions=[said[0]["content"]]) for seed, said in group]
+        assert log["reward"] == pytest.approx(sum(grade.score for grade in grades) / 2)
+
+
+def test_tool_calls_step_the_episode_and_earn_its_score(train, tokenizer, server, client):
+    # This model's own template has no tools. Qwen's has, and marks turns with the same tokens.
+    tokenizer.chat_template = qwen2_5_chat_template
+    calls = [json.dumps({"name": "transform", "arguments": {"transform": t}}) for t in TRANSFORMS]
+    steps = train(
+        [f"<tool_call>\n{call}\n</tool_call>" for call in calls],
+        train_dataset=episode_dataset(TASK, range(STEPS), target=server.url),
+        environment_factory={"refactor": environment_factory("refactor", target=server.url)},
+    )
+    for log, group in steps:
+        grades = [client.grade(TASK, seed, actions=called(said)[:2]) for seed, said in group]
+        assert log["tools/failure_frequency"] == 0
+        assert log["reward"] == pytest.approx(sum(grade.score for grade in grades) / 2)
+
+
+def called(messages):
+    calls = [call["function"] for each in messages for call in each.get("tool_calls", [])]
+    names = [call["arguments"]["transform"].upper() for call in calls]
+    return [RefactorAction(transform=f"TRANSFORM_{name}") for name in names]
+
+
+@pytest.mark.parametrize("environment", ["review", "audit", "refactor", "mine"])
+def test_transformers_can_describe_every_tool(environment):
+    player = environment_factory(environment)()
+    for name in {name for name in dir(player) if name[0] != "_"} - {"reset", "get_reward"}:
+        assert get_json_schema(getattr(player, name))["function"]["description"]
