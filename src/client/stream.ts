@@ -19,7 +19,8 @@ import { Code, CodedrillError } from "../core/errors.js";
 import { checkLimit, MAX_BATCH_CALLS, MAX_MESSAGE_BYTES } from "../core/limits.js";
 import { type Address, formatAddress, type Target } from "./target.js";
 
-const CONNECT_MS = 5_000;
+/** As in gRPC. A server on a crowded machine can take seconds to greet. */
+const CONNECT_MS = 20_000;
 /** A peer that leaves one ping unanswered until the next is taken for lost. */
 const PING_MS = 20_000;
 /** gRPC's prefix to a message: a compression flag, then a 32-bit length. */

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _wire as wire
@@ -31,7 +32,11 @@ _SPLITS: dict[object, Split] = {
     SPLIT_TRAIN: SPLIT_TRAIN,
     SPLIT_TEST: SPLIT_TEST,
 }
-_CASES = {ReviewAction: wire.REVIEW, AuditAction: wire.AUDIT, RefactorAction: wire.REFACTOR}
+_CASES: dict[type, tuple[bytes, Callable[[Any], bytes]]] = {
+    ReviewAction: (wire.REVIEW, ReviewAction.SerializeToString),
+    AuditAction: (wire.AUDIT, AuditAction.SerializeToString),
+    RefactorAction: (wire.REFACTOR, RefactorAction.SerializeToString),
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -67,9 +72,10 @@ class Call:
 
 
 def encode_action(action: ActionLike) -> bytes:
-    key = _CASES.get(type(action))
-    if key:
-        value = action.SerializeToString()  # type: ignore[union-attr]
+    case = _CASES.get(type(action))
+    if case:
+        key, serialise = case
+        value = serialise(action)
     elif isinstance(action, str):
         key = wire.TEXT
         try:
@@ -128,20 +134,25 @@ def on_problem(method: bytes, task_id: str, seeds: Iterable[int], options: Any) 
         request = GradeRequest(task_id=task_id, split=split, **fields)
     except (TypeError, ValueError) as error:
         raise invalid(f"cannot send the request: {error}") from None
-    return [_on_seed(method, request, seed, actions) for seed in seeds]
+    shared, family = request.SerializeToString(), _family(request)
 
+    def on_seed(seed: int) -> Call:
+        try:
+            encoded = operator.index(seed).to_bytes(4, "little")
+        except (TypeError, OverflowError):
+            message = f"the seed is {seed!r}; use a whole number from 0 to {_MAX_SEED}"
+            return _failed(invalid(message))
+        seeded = shared + wire.SEED + VARINT[int(seed)]
+        return Call(method, Journal(seeded, actions.copy(), zlib.crc32(encoded, family)))
 
-def _on_seed(method: bytes, request: GradeRequest, seed: int, actions: list[bytes]) -> Call:
-    try:
-        request.seed = seed
-    except (TypeError, ValueError):
-        return _failed(invalid(f"the seed is {seed!r}; use a whole number from 0 to {_MAX_SEED}"))
-    return Call(method, Journal(request.SerializeToString(), actions.copy(), _problem(request)))
+    return list(map(on_seed, seeds))
 
 
 def submission(request: GradeRequest) -> Call:
-    return Call(wire.GRADE, Journal(request.SerializeToString(), [], _problem(request)))
+    problem = zlib.crc32(request.seed.to_bytes(4, "little"), _family(request))
+    return Call(wire.GRADE, Journal(request.SerializeToString(), [], problem))
 
 
-def _problem(request: GradeRequest) -> int:
-    return zlib.crc32(f"{request.task_id} {request.split or SPLIT_TRAIN} {request.seed}".encode())
+def _family(request: GradeRequest) -> int:
+    """A checksum that, continued over a seed, numbers a problem."""
+    return zlib.crc32(f"{request.task_id} {request.split or SPLIT_TRAIN}".encode())

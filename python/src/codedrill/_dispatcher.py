@@ -13,13 +13,16 @@ from ._batch import Batch
 from ._calls import Call
 from ._errors import CodedrillError, from_wire
 from ._fleet import Fleet, Replica, backoff
-from ._journal import close_unwanted
+from ._journal import Journal, close_unwanted
 from ._stream import Stream
 from ._wire import STEP, STEP_ACTION, STEP_INDEX, VARINT
 from .v1.environment_pb2 import Result, RolloutResponse
 
 # In a rolling update, another replica may still serve the task as the episode knew it.
 _REPLICA_DIFFERS = (StatusCode.NOT_FOUND, StatusCode.FAILED_PRECONDITION)
+
+# Looking a method up on a message is slow, as its fields are searched first.
+_has = Result.HasField
 
 
 @dataclass
@@ -62,25 +65,29 @@ class Dispatcher:
     def answered(self, stream: Stream, frame: RolloutResponse) -> None:
         self._fleet.heard_from(stream.replica)
         pending = stream.pending
-        for result in frame.results:
-            call = pending.pop(result.tag, None)
+        # A slice is one call into protobuf, where iterating is one for each result.
+        for result in frame.results[:]:
+            tag = result.tag
+            call = pending.get(tag)
             if call is None:
-                continue
-            if call.method is STEP and call.outcome is None and result.HasField("step"):
+                pass
+            elif call.method is STEP and call.outcome is None and _has(result, "step"):
+                # Python raises KeyboardInterrupt only at a call or a loop, so none parts these.
                 journal = call.journal
-                journal.actions.append(call.body)
+                journal.actions += (call.body,)
                 call.before = journal.last
-                journal.last = response = result.step
-                self._finish(call, response)
+                journal.last = call.outcome = result.step
+                self._finish(call, call.outcome)
             else:
                 self._answered(stream, call, result)
+            # Only now, so that a call stays in sight if its reader is interrupted.
+            pending.pop(tag, None)
 
     def lost(self, stream: Stream, error: CodedrillError) -> None:
-        stream.replica.lose(error)
         for call in stream.pending.values():
             if call and call.outcome is None:
                 self._retry(call, error)
-        stream.pending.clear()
+        stream.replica.lose(error)
 
     def tick(self, elapsed: float) -> None:
         self._fleet.maintain()
@@ -128,9 +135,10 @@ class Dispatcher:
             if stream is None or not stream.alive:
                 self._place(call)
             elif call.method is STEP:
-                action = call.body
-                head = journal.id_field + STEP_INDEX + VARINT[len(journal.actions)] + STEP_ACTION
-                stream.queue(STEP, head + VARINT[len(action)] + action, call)
+                action, index = call.body, VARINT[len(journal.actions)]
+                size = VARINT[len(action)]
+                fields = (journal.id_field, STEP_INDEX, index, STEP_ACTION, size, action)
+                stream.queue(STEP, b"".join(fields), call)
             elif call.method is wire.GRADE:
                 stream.queue(wire.GRADE, wire.field(wire.GRADE_EPISODE_ID, journal.id), call)
             else:
@@ -203,17 +211,21 @@ class Dispatcher:
         batch = call.batch
         batch.remaining -= 1
         if not batch.remaining:
-            self.finished.append(batch)
+            self.finished += (batch,)
         journal = call.journal
         if journal.active is call:
             journal.active = None
-            while journal.queued and not journal.active:
-                following = journal.queued.pop(0)
-                if following.outcome is None:
-                    journal.active = following
-                    self._dispatch(following)
-            if journal.closed and not journal.active:
-                journal.release()
+            if journal.queued or journal.closed:
+                self._follow(journal)
+
+    def _follow(self, journal: Journal) -> None:
+        while journal.queued and not journal.active:
+            following = journal.queued.pop(0)
+            if following.outcome is None:
+                journal.active = following
+                self._dispatch(following)
+        if journal.closed and not journal.active:
+            journal.release()
 
     def _gave_up(self, cause: CodedrillError | None) -> CodedrillError:
         full = cause is not None and cause.code is StatusCode.RESOURCE_EXHAUSTED

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ._wire import CLOSE, EPISODE_ID, RESET_ACTION, field
@@ -35,13 +36,14 @@ class Journal:
 
     def replay(self) -> bytes:
         """The request that rebuilds the episode as it stands."""
+        if not self.actions:
+            return self.request
         return self.request + b"".join([field(RESET_ACTION, action) for action in self.actions])
 
     def started(self, stream: Stream, response: ResetResponse) -> None:
         if self.last is None:
             self.last = response
-            version = ResetRequest(revision=response.revision, pack_digest=response.pack_digest)
-            self.request += version.SerializeToString()
+            self.request += _version(response.revision, response.pack_digest)
         self.bind(stream, response.episode_id)
 
     def bind(self, stream: Stream, episode_id: str) -> None:
@@ -62,6 +64,12 @@ class Journal:
         if stream and stream.alive:
             stream.load -= 1
             stream.queue(CLOSE, self.id_field, None)
+
+
+@lru_cache
+def _version(revision: int, pack_digest: str) -> bytes:
+    """The fields that make a replica refuse a replay if its task differs."""
+    return ResetRequest(revision=revision, pack_digest=pack_digest).SerializeToString()
 
 
 def close_unwanted(stream: Stream, episode_id: str) -> None:

@@ -25,6 +25,7 @@ TICK_SECONDS = 0.05
 
 _CLOSED = CodedrillError(StatusCode.CANCELLED, "the client is closed")
 _FORKED = CodedrillError(StatusCode.UNAVAILABLE, "the process forked")
+_INTERRUPTED = CodedrillError(StatusCode.UNAVAILABLE, "a caller was interrupted")
 _CANCELLED = CodedrillError(StatusCode.CANCELLED, "the call was cancelled")
 
 
@@ -56,13 +57,25 @@ class Session:
         waiter = threading.Lock()
         waiter.acquire()
         batch = Batch(len(calls), waiter)
+        stream = None
         try:
             with self.lock:
                 self._submit(batch, calls)
+                # A read cannot be given a deadline, so only a patient caller does its own.
+                stream = self._carrier(calls[-1]) if timeout is None else None
+                tag = stream.tag if stream and stream.transport.claim(batch) else None
                 self._settle()
+            if stream and tag is not None:
+                # While that call is out, nothing but news from this stream can end the wait.
+                while stream.pending.get(tag) is calls[-1]:
+                    stream.transport.collect()
+                with self.lock:
+                    stream.transport.attend(batch)
             if not waiter.acquire(timeout=-1 if timeout is None else max(timeout, 0)):
                 self._expire(calls, timeout)
         except BaseException:
+            if stream:
+                self._stop_reading(stream, batch)
             self._cancel(batch, calls)
             raise
 
@@ -138,6 +151,21 @@ class Session:
         if self.closing:
             self._release_closed()
         self._dispatcher.submit(batch, calls)
+
+    def _carrier(self, call: Call) -> Stream | None:
+        """The stream on which the call has just been queued, if it has."""
+        for stream in self._fleet.streams:
+            if stream.pending.get(stream.tag) is call:
+                return stream
+        return None
+
+    def _stop_reading(self, stream: Stream, batch: Batch) -> None:
+        """A reader that is interrupted takes the stream with it. Its episodes will be replayed."""
+        with self.lock:
+            if stream.transport.abort(batch) and stream.alive:
+                self._dispatcher.lost(stream, _INTERRUPTED)
+                stream.replica.error = None
+            stream.transport.attend(batch)
 
     def _release_closed(self) -> None:
         while self.closing:

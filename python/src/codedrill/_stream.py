@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Listener(Protocol):
-    """Hears from streams, on their threads. `lock` guards all of a client's state."""
+    """Hears from streams, on whichever thread reads them. `lock` guards all of a client's state."""
 
     lock: threading.Lock
 
@@ -40,28 +40,23 @@ class Stream:
         self._outbox: deque[bytes] = deque()
         self._outbox_bytes = 0
         self._sending = False
-        self._next_tag = 0
+        # That of the latest call.
+        self.tag = 0
         self.transport = Transport(
-            replica.target,
-            replica.address,
-            replica.credentials,
-            listener.lock,
-            self._sent,
-            self._received,
-            lambda error: listener.lost(self, error),
+            replica.target, replica.address, replica.credentials, listener.lock, self
         )
 
     def queue(self, method: bytes, request: bytes, call: Call | None) -> None:
         # Small tags are the quick ones to write.
-        tag = self._next_tag if self.pending else 0
-        head = CALL_TAG + VARINT[tag] + method + VARINT[len(request)]
-        encoded = FRAME_CALL + VARINT[len(head) + len(request)] + head + request
+        tag = (self.tag + 1) & 0xFFFFFFFF if self.pending else 0
+        tagged = b"".join((CALL_TAG, VARINT[tag], method, VARINT[len(request)], request))
+        encoded = b"".join((FRAME_CALL, VARINT[len(tagged)], tagged))
         size = len(encoded)
         if size > MAX_MESSAGE_BYTES:
             raise invalid(
                 f"the size of the call in bytes is {size}; the limit is {MAX_MESSAGE_BYTES}"
             )
-        self._next_tag = (tag + 1) & 0xFFFFFFFF
+        self.tag = tag
         self.pending[tag] = call
         self._outbox.append(encoded)
         self._outbox_bytes += size
@@ -83,22 +78,31 @@ class Stream:
         self._outbox_bytes -= len(frame)
         self._sending = True
         self.transport.send(frame)
+        self.transport.attend()
 
     def end(self) -> None:
         """Frees the stream's episodes on the server."""
         self.alive = False
         self._outbox.clear()
+        self.pending.clear()
         self.transport.cancel()
+        self.transport.attend()
 
-    def _sent(self) -> None:
+    def busy(self) -> bool:
+        return bool(self.pending) or self._sending or not self.alive
+
+    def sent(self) -> None:
         with self._listener.lock:
             self._sending = False
             self.flush()
 
-    def _received(self, message: bytes) -> None:
+    def received(self, message: bytes) -> None:
         try:
             frame = RolloutResponse.FromString(message)
         except DecodeError as error:
-            self._listener.lost(self, CodedrillError(StatusCode.INTERNAL, str(error)))
+            self.ended(CodedrillError(StatusCode.INTERNAL, str(error)))
         else:
             self._listener.answered(self, frame)
+
+    def ended(self, error: CodedrillError) -> None:
+        self._listener.lost(self, error)

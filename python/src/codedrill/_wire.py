@@ -46,9 +46,10 @@ GRADE = _key(pb.Call, "grade")
 FORK = _key(pb.Call, "fork")
 CLOSE = _key(pb.Call, "close")
 
-# `State`, `Fork` and `Close` number the id as `Step` does, and `Grade` its actions as `Reset` does.
+# `State`, `Fork` and `Close` number the id as `Step` does, and `Grade` its problem as `Reset` does.
 EPISODE_ID = _key(pb.StepRequest, "episode_id")
 GRADE_EPISODE_ID = _key(pb.GradeRequest, "episode_id")
+SEED = _key(pb.ResetRequest, "seed", _VARINT)
 RESET_ACTION = _key(pb.ResetRequest, "actions")
 STEP_ACTION = _key(pb.StepRequest, "action")
 STEP_INDEX = _key(pb.StepRequest, "step_index", _VARINT)
