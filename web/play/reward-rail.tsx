@@ -48,7 +48,7 @@ export function RewardRail(props: {
           </dd>
         </div>
       </dl>
-      <p class="unseen" role="status">
+      <p class="latest unseen" role="status">
         {action && `Reward ${signed(reward)}. ${observation.feedback}`}
       </p>
 

@@ -51,7 +51,7 @@ export function ScoreTable(props: {
                   aria-pressed={key === chosen}
                   onClick={() => onChoose(key === chosen ? undefined : key)}
                 >
-                  {task.task_id}{" "}
+                  {task.task_id.split(/(?<=\/)/).flatMap((part) => [part, <wbr key={part} />])}{" "}
                   <small>
                     {task.split} · r{task.revision}
                     {task.pack_digest && ` · ${task.pack_digest.slice(0, 7)}`}

@@ -1,7 +1,7 @@
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { highlightLines } from "./highlight.js";
 
-/** Long lines wrap, so there is nothing to scroll sideways, on a phone or by keyboard. */
 export function Code({ code, language }: { code: string; language: string }) {
   const rows = useMemo(
     () =>
@@ -13,5 +13,14 @@ export function Code({ code, language }: { code: string; language: string }) {
       )),
     [code, language],
   );
-  return <div class="code">{rows}</div>;
+  return <Lines>{rows}</Lines>;
+}
+
+export function Lines({ children }: { children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div class="code" tabIndex={0}>
+      {children}
+    </div>
+  );
 }

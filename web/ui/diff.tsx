@@ -1,6 +1,7 @@
 import { diffArrays, diffWordsWithSpace } from "diff";
 import type { ComponentChild } from "preact";
 import { useMemo } from "preact/hooks";
+import { Lines } from "./code.js";
 import { highlightLines, type Range } from "./highlight.js";
 
 /** Past this many changed lines, a diff shows all as removed and added. */
@@ -18,7 +19,7 @@ interface Row {
 /** Two versions of a Python program, in one column. */
 export function Diff({ before, after }: { before: string; after: string }) {
   const rows = useMemo(() => render(before.trimEnd(), after.trimEnd()), [before, after]);
-  return <div class="code diff">{rows}</div>;
+  return <Lines>{rows}</Lines>;
 }
 
 function render(before: string, after: string): ComponentChild[] {
@@ -29,7 +30,7 @@ function render(before: string, after: string): ComponentChild[] {
     const [added, removed] = [change === "added", change === "removed"];
     const Text = added ? "ins" : removed ? "del" : "code";
     return (
-      <div key={`${old} ${fresh}`} class={`line ${change ?? ""}`}>
+      <div key={`${old} ${fresh}`} class={`line diff ${change ?? ""}`}>
         <span class="gutter" data-text={added ? "" : old + 1} />
         <span class="gutter" data-text={removed ? "" : fresh + 1} />
         <span class="sign" data-text={added ? "+" : removed ? "−" : ""} />

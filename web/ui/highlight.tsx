@@ -12,6 +12,8 @@ const MAX_HIGHLIGHTED_LENGTH = 50_000;
 const PARSERS = new Map<string, Parser>([
   ["py", python],
   ["python", python],
+  // Our shell scripts are mostly quoted strings and JSON, which Python's grammar reads as well.
+  ["shell", python],
   ["js", javascript],
   ["json", javascript.configure({ top: "SingleExpression" })],
   ["yaml", yaml],

@@ -25,18 +25,6 @@ function Folder({ prefix, ...tree }: TreeProps & { prefix: string }) {
   const folders = new Set(inside.flatMap((rest) => /^[^/]+(?=\/)/.exec(rest) ?? []));
   return (
     <ul>
-      {[...folders].map((name) => (
-        <li key={`${name}/`}>
-          <details open>
-            {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a button */}
-            <summary class="row" tabIndex={prefix ? -1 : 0} onKeyDown={moveAmongRows}>
-              <Icon name="folder" />
-              <span>{name}</span>
-            </summary>
-            <Folder {...tree} prefix={`${prefix}${name}/`} />
-          </details>
-        </li>
-      ))}
       {inside
         .filter((rest) => !rest.includes("/"))
         .map((name) => {
@@ -49,7 +37,9 @@ function Folder({ prefix, ...tree }: TreeProps & { prefix: string }) {
                 class={read ? "row read" : "row"}
                 title={path}
                 data-next
-                tabIndex={path === (current ?? notebook.paths[0]) ? 0 : -1}
+                tabIndex={
+                  path === (current ?? notebook.paths.find((each) => !each.includes("/"))) ? 0 : -1
+                }
                 onKeyDown={moveAmongRows}
                 aria-current={path === current ? "true" : undefined}
                 disabled={done && !read}
@@ -62,6 +52,18 @@ function Folder({ prefix, ...tree }: TreeProps & { prefix: string }) {
             </li>
           );
         })}
+      {[...folders].map((name) => (
+        <li key={`${name}/`}>
+          <details open>
+            {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is a button */}
+            <summary class="row" tabIndex={prefix ? -1 : 0} onKeyDown={moveAmongRows}>
+              <Icon name="folder" />
+              <span>{name}</span>
+            </summary>
+            <Folder {...tree} prefix={`${prefix}${name}/`} />
+          </details>
+        </li>
+      ))}
     </ul>
   );
 }

@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import type { Trajectory } from "../../../src/eval/trajectory.js";
+import { ORDERS, scoreTasks } from "../../../web/runs/comparison.js";
+import { played } from "./played.js";
+
+const run = (...episodes: Partial<Trajectory>[]) => ({
+  name: "",
+  episodes: episodes.map((changes) => played(changes)),
+});
+
+test("the difference is over the problems that both runs played", () => {
+  const a = run({ seed: 0, score: 0.25 }, { seed: 1, score: 0.5 }, { seed: 2, score: 0 });
+  const b = run({ seed: 1, score: 0.75 }, { seed: 0, score: 0.5 }, { seed: 3, score: 1 });
+  const [task] = scoreTasks([a, b]);
+  expect(task?.runs.map((scores) => scores?.score.mean)).toEqual([0.25, 0.75]);
+  expect(task?.difference).toEqual({ mean: 0.25, margin: 0 });
+  expect(task?.pairings).toHaveLength(4);
+});
+
+test("another split, revision or pack is never paired", () => {
+  const others = run({ split: "train" }, { revision: 2 }, { pack_digest: "d" });
+  const tasks = scoreTasks([run({}), others]);
+  expect(tasks.map(({ difference }) => difference)).toEqual(Array(4).fill(undefined));
+});
+
+test("a problem played twice counts twice", () => {
+  const [task] = scoreTasks([run({ score: 0 }, { score: 1 })]);
+  expect(task?.runs[0]).toMatchObject({ episodes: 2, score: { mean: 0.5 }, fallbacks: 2 });
+});
+
+test("episodes are ordered by the lower score, then by reward, or by the gap", () => {
+  const a = run({ seed: 0, score: 1 }, { seed: 1, score: 0.5 }, { seed: 2, total_reward: -9 });
+  const b = run({ seed: 0, score: 0 }, { seed: 1, score: 0.75 });
+  const { pairings = [] } = scoreTasks([a, b])[0] ?? {};
+  const seeds = Object.values(ORDERS).map((order) =>
+    pairings.toSorted(order).map(({ problem }) => problem.seed),
+  );
+  expect(seeds).toEqual([
+    [2, 0, 1],
+    [1, 0, 2],
+    [0, 1, 2],
+  ]);
+});

@@ -1,0 +1,100 @@
+import type { Page } from "playwright-core";
+import { afterAll, expect } from "vitest";
+import { Client } from "../../../src/client/client.js";
+import type { Environment } from "../../../src/core/environment.js";
+import { auditEnvironment } from "../../../src/environments/audit/environment.js";
+import { type Agent, oracleAgent, randomAgent } from "../../../src/eval/agent.js";
+import { evaluate } from "../../../src/eval/evaluate.js";
+import { formatTrajectory, type Trajectory } from "../../../src/eval/trajectory.js";
+import { startServer } from "../../../src/server/server.js";
+import { scratchFiles } from "../../support/scratch.js";
+import { atStep, choose, expectAccessible, MARKUP, press, test, textsOf } from "../browser.js";
+import { played } from "./played.js";
+
+const scratch = scratchFiles();
+const server = await startServer({ environments: [auditEnvironment() as Environment], port: 0 });
+const client = new Client(server.url);
+afterAll(() => client.close().then(() => server.close()));
+
+async function record(agent: Agent) {
+  const out = scratch(`${agent.name}.jsonl`);
+  const episodes: Trajectory[] = [];
+  const summary = await evaluate({
+    agent,
+    client,
+    catalog: server.service.catalog,
+    taskIds: ["audit/dependencies", "audit/data_flow"],
+    split: "test",
+    episodes: 4,
+    concurrency: 1,
+    out,
+    onEpisode: (episode) => episodes.push(episode),
+  });
+  return { out, episodes, summary };
+}
+
+const open = (page: Page, file: string) => page.locator("[type=file]").setInputFiles(file);
+
+test("eval's files are scored as eval scores them, compared and replayed", async ({ visit }) => {
+  const [random, oracle] = [await record(randomAgent), await record(oracleAgent)];
+  const page = await visit(`${server.url}/#trajectories`);
+  await open(page, random.out);
+  await page.getByText("8 problems").waitFor();
+  expect(await textsOf(page, ".scores td.score")).toEqual([
+    ...random.summary.tasks.map(
+      ({ score }) => `${score.mean.toFixed(3)} ± ${score.margin?.toFixed(3)}`,
+    ),
+    random.summary.final_score.toFixed(3),
+  ]);
+  const scores = random.episodes.map(({ score }) => score.toFixed(2)).sort();
+  expect(await textsOf(page, ".episode-list .number")).toEqual(scores);
+  await choose(page, "Best");
+  expect(await textsOf(page, ".episode-list .number")).toEqual(scores.reverse());
+
+  await open(page, oracle.out);
+  await page.getByText("Score B").waitFor();
+  await page.locator(".scores").getByText("audit/data_flow").click();
+  await press(page, "audit/data_flow seed 2");
+  const [a, b] = [random, oracle].map(({ episodes }) =>
+    episodes.find(({ task_id, seed }) => task_id === "audit/data_flow" && seed === 2),
+  ) as [Trajectory, Trajectory];
+  const messages = () => textsOf(page, ".replay pre");
+  const turn = (step: number) =>
+    [a, b].flatMap(({ steps }) => {
+      const taken = steps[step - 1];
+      return taken ? [taken.action, taken.observation] : [];
+    });
+  expect(await messages()).toEqual(turn(1));
+  await expectAccessible(page);
+  await page.keyboard.press("[");
+  expect(await messages()).toEqual([a.prompt, b.prompt]);
+  for (const step of [1, 2]) {
+    await press(page, "Next step");
+    expect(await messages()).toEqual(turn(step));
+  }
+
+  await page.getByRole("article", { name: "Run B" }).getByText("Open in Play").click();
+  await atStep(page, 2);
+  expect(await textsOf(page, ".feedback")).toEqual(b.steps.map(({ feedback }) => feedback));
+  await page.goBack();
+  await page.getByText("4 problems").waitFor();
+  expect(await messages()).toEqual(turn(2));
+});
+
+test("a file's HTML stays text, and a bad file closes no run", async ({ visit }) => {
+  const long = `\`\`\`python\n${MARKUP}\n${"(".repeat(30_000)}`;
+  const episode = played({ task_id: MARKUP, model: MARKUP, prompt: MARKUP }, long);
+  const page = await visit(`${server.url}/#trajectories`);
+  await open(page, scratch("markup.jsonl", formatTrajectory(episode)));
+  await press(page, "Show all");
+  expect(await textsOf(page, ".from-model pre")).toEqual([long]);
+  expect(await textsOf(page, ".run-chip strong, .replay h2")).toEqual([MARKUP, MARKUP]);
+  expect(await page.locator("#injected").count()).toBe(0);
+
+  await open(page, scratch("notes.txt", "Not a run.\n"));
+  expect(await page.getByRole("alert").innerText()).toContain("notes.txt, line 1 is not a traj");
+  expect(await textsOf(page, ".run-chip strong")).toEqual([MARKUP]);
+  await press(page, "Close run A");
+  await page.getByText("Drop files here").waitFor();
+  await expectAccessible(page);
+});
