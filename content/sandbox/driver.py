@@ -30,7 +30,7 @@ SAFE_INTEGER = 2**53
 IMMUTABLE = frozenset({int, float, str, bool, bytes, type(None)})
 
 # A private copy, so that a program that rebinds a builtin breaks only itself.
-__builtins__ = dict(vars(builtins))
+__builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 parse_request = json.JSONDecoder().decode
 erase_addresses = re.compile(r" at 0x[0-9a-f]+").sub
 
@@ -77,7 +77,7 @@ def encode(value: Any, depth: int, drain: bool) -> str:
     if drain and issubclass(kind, Iterator):
         return f'{{"iterator":{encode_items(value, depth, drain)}}}'
     text = repr(value)
-    if kind.__repr__ is object.__repr__:
+    if kind.__repr__ is object.__repr__:  # type: ignore[comparison-overlap]
         text = f"<{kind.__name__} {getattr(value, '__dict__', '')}>"
     name, text = quote(kind.__name__), quote(erase_addresses("", text))
     return f'{{"object":{name},"repr":{text},"truthy":{"true" if value else "false"}}}'

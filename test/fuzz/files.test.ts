@@ -9,7 +9,7 @@ import { packagePath } from "../../src/core/package-path.js";
 import { auditEnvironment } from "../../src/environments/audit/environment.js";
 import { firstDifference } from "../../src/eval/replay.js";
 import { resumeFile } from "../../src/eval/trajectory-file.js";
-import * as schemas from "../../src/packs/function-rows.js";
+import { functionsRow, humanEvalPackRow, humanEvalRow, mbppRow } from "../../src/packs/function-rows.js";
 import { osvImporter } from "../../src/packs/osv.js";
 import { readPack, writePack } from "../../src/packs/pack-file.js";
 import { parseRow, readRows } from "../../src/packs/rows.js";
@@ -77,13 +77,13 @@ const DATA_SET_ROW = JSON.stringify({
 });
 
 test.each([
-  ["functionsRow", linesOf("packs/fixtures/functions.jsonl")],
-  ["humanEvalRow", [DATA_SET_ROW]],
-  ["humanEvalPackRow", [DATA_SET_ROW]],
-  ["mbppRow", [DATA_SET_ROW]],
-] as const)("%s reads a damaged row or refuses it", async (schema, samples) => {
+  ["functions", functionsRow, linesOf("packs/fixtures/functions.jsonl")],
+  ["humaneval", humanEvalRow, [DATA_SET_ROW]],
+  ["humanevalpack", humanEvalPackRow, [DATA_SET_ROW]],
+  ["mbpp", mbppRow, [DATA_SET_ROW]],
+] as const)("%s reads a damaged row or refuses it", async (_format, schema, samples) => {
   await fuzz("rows.jsonl", mutated(samples), async (path) => {
-    for (const row of await readRows(path)) parseRow(row, schemas[schema]);
+    for (const row of await readRows(path)) parseRow(row, schema);
   });
 });
 
