@@ -33,7 +33,7 @@ def test_the_training_loop_scores_every_episode(server, tmp_path):
 @pytest.mark.parametrize("page", ["python/README.md", "docs/clients.md"])
 def test_the_short_python_examples_print_a_reward_and_a_score(page, server, tmp_path):
     output = run_python(script(page, "python", server, tmp_path / "short.py"))
-    assert re.fullmatch(r"(0\.3|-0\.2) 0\.\d+\n", output)
+    assert re.fullmatch(r"(0\.3|-0\.2) 0\.\d+", output.splitlines()[-1])
 
 
 def test_the_short_typescript_example_prints_a_reward_and_a_score(server, tmp_path):

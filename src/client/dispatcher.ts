@@ -98,7 +98,8 @@ export class Dispatcher {
         this.#ask(job, journal.lease.stream, journal.lease.id);
         return;
       }
-      const replica = this.#fleet.choose(problem, job.refused);
+      // If only replicas that refused are left, one of them says why again, and the call fails.
+      const replica = this.#fleet.choose(problem, job.refused) ?? this.#fleet.choose(problem);
       if (!replica) this.#waiting.add(job);
       else this.#place(job, replica);
     } catch (error) {

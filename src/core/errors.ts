@@ -36,6 +36,11 @@ export function quote(text: string): string {
   return JSON.stringify(cut ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text);
 }
 
+/** A library's message about a user's file, which may quote its line breaks and terminal codes. */
+export function oneLine(message: string): string {
+  return message.replace(/[\s\p{Cc}]+/gu, " ").trim();
+}
+
 /** The way out of an unknown name: the nearest known one, or else all of them. */
 export function suggest(name: string, known: readonly string[]): string {
   const typed = name.slice(0, MAX_QUOTED_LENGTH).toLowerCase();

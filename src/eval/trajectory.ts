@@ -1,6 +1,6 @@
 // No Node imports here: a browser reads trajectories too.
 import { z } from "zod";
-import { Code, CodedrillError } from "../core/errors.js";
+import { Code, CodedrillError, oneLine } from "../core/errors.js";
 import { jsonLine } from "./json-line.js";
 
 const FORMAT = "codedrill-trajectory";
@@ -96,7 +96,7 @@ function validate(place: string, value: unknown): Trajectory {
   const { data, error } = trajectory.safeParse(value);
   if (data) return data;
   const [issue] = error.issues;
-  throw refusal(`${place}, field "${issue?.path.join(".")}": ${issue?.message}`);
+  throw refusal(place + oneLine(`, field "${issue?.path.join(".")}": ${issue?.message}`));
 }
 
 function parseJson(line: string): unknown {

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { Code, CodedrillError } from "../core/errors.js";
+import { Code, CodedrillError, oneLine } from "../core/errors.js";
 import { ECOSYSTEMS } from "../environments/audit/dependencies/versions.js";
 import type { Pack } from "../environments/pack.js";
 import { checkFileSize, isGzipped, readText } from "./rows.js";
@@ -90,7 +90,7 @@ function validate(path: string, pack: unknown): PackContent {
   const { data, error } = content.safeParse(pack);
   if (data) return data;
   const [issue] = error.issues;
-  throw refusal(path, `is not a valid pack: ${issue?.path.join(".")}: ${issue?.message}`);
+  throw refusal(path, oneLine(`is not a valid pack: ${issue?.path.join(".")}: ${issue?.message}`));
 }
 
 /** Part of the format: of compact JSON with sorted keys, so that no change of layout alters it. */

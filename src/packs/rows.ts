@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import type { z } from "zod";
-import { Code, CodedrillError } from "../core/errors.js";
+import { Code, CodedrillError, oneLine } from "../core/errors.js";
 import { checkLimit } from "../core/limits.js";
 
 /** One file, after gunzip. It is parsed in memory. */
@@ -39,7 +39,7 @@ export function parseRow<T>({ place, value }: Row, schema: z.ZodType<T>): T {
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const field = issue?.path.length ? `, field "${issue.path.join(".")}"` : "";
-  throw new CodedrillError(Code.InvalidArgument, `${place}${field}: ${issue?.message}`);
+  throw new CodedrillError(Code.InvalidArgument, place + oneLine(`${field}: ${issue?.message}`));
 }
 
 export async function readText(path: string): Promise<string> {
@@ -71,9 +71,7 @@ export function attempt<T>(fault: string, read: () => T): T {
   try {
     return read();
   } catch (cause) {
-    // A parser's message quotes the file, line breaks and terminal codes included.
-    const said = CodedrillError.from(cause).message.replace(/[\s\p{Cc}]+/gu, " ");
-    const message = `${fault}: ${said.trim()}`;
+    const message = `${fault}: ${oneLine(CodedrillError.from(cause).message)}`;
     throw new CodedrillError(Code.InvalidArgument, message, { cause });
   }
 }

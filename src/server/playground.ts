@@ -59,6 +59,8 @@ function sendPage(response: HttpResponse, page: string, hasToken: boolean): void
     "default-src 'none'",
     "script-src 'self'",
     `style-src 'self' 'nonce-${nonce}'`,
+    // Chromium styles the text that replaces a selection in the editor.
+    "style-src-attr 'unsafe-inline'",
     "connect-src 'self'",
     "font-src 'self'",
     "img-src 'self'",

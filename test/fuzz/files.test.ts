@@ -9,7 +9,12 @@ import { packagePath } from "../../src/core/package-path.js";
 import { auditEnvironment } from "../../src/environments/audit/environment.js";
 import { firstDifference } from "../../src/eval/replay.js";
 import { resumeFile } from "../../src/eval/trajectory-file.js";
-import { functionsRow, humanEvalPackRow, humanEvalRow, mbppRow } from "../../src/packs/function-rows.js";
+import {
+  functionsRow,
+  humanEvalPackRow,
+  humanEvalRow,
+  mbppRow,
+} from "../../src/packs/function-rows.js";
 import { osvImporter } from "../../src/packs/osv.js";
 import { readPack, writePack } from "../../src/packs/pack-file.js";
 import { parseRow, readRows } from "../../src/packs/rows.js";

@@ -150,6 +150,8 @@ class Dispatcher:
         """Sends what any replica can take: a call with no episode, or else the episode's replay."""
         journal = call.journal
         replica = self._fleet.choose(journal.problem, call.setback.refused if call.setback else ())
+        # If only replicas that refused are left, one of them says why again, and the call fails.
+        replica = replica or self._fleet.choose(journal.problem, ())
         if replica is None:
             self._waiting[call] = call.setback = call.setback or Setback()
             return

@@ -67,8 +67,10 @@ describe.each(SPLITS)("in split %d", (split) => {
       const crashes = failing.some((index) => outcomes[index]?.kind !== "returned");
       expect(failing.every(isShown), code).toBe(false);
       expect(level, code).toBe(crashes ? "high" : failing.some(isShown) ? "medium" : "low");
+      // The calls after a hang never run, so nothing is known of them.
+      const hangs = outcomes.some(({ kind }) => kind === "stopped");
       const hard = position % 3 === 2;
-      if (hard) expect(failing.some(isShown), code).toBe(level === "medium");
+      if (hard && !hangs) expect(failing.some(isShown), code).toBe(level === "medium");
     }
   });
 });
