@@ -13,11 +13,11 @@ RUN npm pack --silent --pack-destination /tmp \
  && cp package-lock.json /app \
  && npm ci --prefix /app --omit=dev --ignore-scripts --no-audit --no-fund --prefer-offline \
  && chmod -R a+rX /app \
- && chmod a+x /app/dist/src/cli/main.js
+ && chmod a+x /app/dist/cli/main.js
 
 FROM ${NODE_IMAGE}
 COPY --from=build /app /app
-RUN ln -s /app/dist/src/cli/main.js /usr/local/bin/codedrill && install -d -o 1000 -g 1000 /data
+RUN ln -s /app/dist/cli/main.js /usr/local/bin/codedrill && install -d -o 1000 -g 1000 /data
 ENV NODE_ENV=production CODEDRILL_HOST=0.0.0.0 PORT=7860
 # A number lets Kubernetes check that it is not root, and this one is what a Space runs as.
 USER 1000:1000

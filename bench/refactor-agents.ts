@@ -3,13 +3,14 @@
  * Every figure comes from real episodes, and is the same on every machine.
  */
 import { Catalog } from "../src/core/catalog.js";
+import type { Environment } from "../src/core/environment.js";
 import { refactorEnvironment } from "../src/environments/refactor/environment.js";
 import { SandboxPool } from "../src/python/sandbox/pool.js";
 import { compareAgents } from "../test/environments/refactor/agents.js";
 
 const [seeds = "500", only] = process.argv.slice(2);
 const sandbox = new SandboxPool({ workers: 1 });
-const catalog = new Catalog([refactorEnvironment(sandbox)]);
+const catalog = new Catalog([refactorEnvironment(sandbox) as Environment]);
 for (const { id } of catalog.tasks.filter((task) => !only || task.id === only)) {
   console.log(id, await compareAgents(catalog, id, Number(seeds)));
 }

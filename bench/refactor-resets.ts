@@ -4,6 +4,7 @@
  */
 import { Split } from "../gen/codedrill/v1/environment_pb.js";
 import { Catalog } from "../src/core/catalog.js";
+import type { Environment } from "../src/core/environment.js";
 import { refactorEnvironment } from "../src/environments/refactor/environment.js";
 import { SandboxPool } from "../src/python/sandbox/pool.js";
 
@@ -12,7 +13,7 @@ const RESETS = 256;
 const AT_ONCE = 32;
 
 const sandbox = new SandboxPool({ workers: 1 });
-const catalog = new Catalog([refactorEnvironment(sandbox)]);
+const catalog = new Catalog([refactorEnvironment(sandbox) as Environment]);
 
 function cpuMs(): number {
   const { user, system } = process.cpuUsage();

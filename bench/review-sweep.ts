@@ -5,6 +5,7 @@
  */
 import { Split } from "../gen/codedrill/v1/environment_pb.js";
 import { Catalog } from "../src/core/catalog.js";
+import type { Environment } from "../src/core/environment.js";
 import { reviewEnvironment } from "../src/environments/review/environment.js";
 import { type ReviewState, snippetsOf } from "../src/environments/review/state.js";
 import type { Sandbox } from "../src/python/program.js";
@@ -30,7 +31,7 @@ const sandbox: Sandbox = {
     return pool.run(program);
   },
 };
-const catalog = new Catalog([reviewEnvironment(sandbox)]);
+const catalog = new Catalog([reviewEnvironment(sandbox) as Environment]);
 const shapes = new Set<string>();
 const rightOn = new Map<string, number>();
 let served = 0;

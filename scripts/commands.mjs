@@ -8,6 +8,9 @@ const pythonOf = (venv) => join(root, venv, windows ? "Scripts/python.exe" : "bi
 export const python = pythonOf(".venv");
 export const heavyPython = pythonOf(".venv-heavy");
 
+// Packages are installed uncompiled, so Python must be free to cache those that it imports.
+delete process.env.PYTHONDONTWRITEBYTECODE;
+
 /** Runs a command in the project's root, and says whether it succeeded. */
 export function run(command, ...args) {
   const { status, error } = spawnSync(command, args, {

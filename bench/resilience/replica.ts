@@ -13,7 +13,7 @@ export class Replica {
 
   static async start(...flags: string[]): Promise<Replica> {
     const usual = "serve --host 127.0.0.1 --port 0 --workers 1 --log-level error".split(" ");
-    const command = [packagePath("dist/src/cli/main.js"), ...usual, ...flags];
+    const command = [packagePath("dist/cli/main.js"), ...usual, ...flags];
     const child = spawn(process.execPath, command, { stdio: ["ignore", "pipe", "inherit"] });
     const exited = once(child, "exit");
     for await (const line of createInterface({ input: child.stdout })) {

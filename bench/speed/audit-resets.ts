@@ -1,11 +1,12 @@
 /** Prints each run's uncached audit resets a CPU second, by task. Usage: audit-resets.ts RUNS */
 import { Split } from "../../gen/codedrill/v1/environment_pb.js";
 import { Catalog } from "../../src/core/catalog.js";
+import type { Environment } from "../../src/core/environment.js";
 import { auditEnvironment } from "../../src/environments/audit/environment.js";
 
 const RESETS = 3000;
 
-const catalog = new Catalog([auditEnvironment()]);
+const catalog = new Catalog([auditEnvironment() as Environment]);
 let nextSeed = 0;
 
 async function resetsPerCpuSecond(taskId: string): Promise<number> {

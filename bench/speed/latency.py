@@ -20,7 +20,7 @@ HANGS_QUEUED = 8
 
 def measure_start(runs: int) -> Iterator[Figure]:
     ours, peer = [], []
-    for (plan,) in fresh_plans(["review/fix"], runs, 1):
+    for (plan,) in fresh_plans(["review/fix"], runs + 1, 1):
         start = time.perf_counter()
         with codedrill_server() as server, Client(server.url) as client:
             assert client.reset(plan.task_id, plan.seed).step(plan.actions[0]).score == 1
@@ -28,6 +28,8 @@ def measure_start(runs: int) -> Iterator[Figure]:
         start = time.perf_counter()
         with openenv_server() as server:
             peer.append(asyncio.run(_first_step(server.url)) - start)
+    # The first run fills the disk's cache, and Python's of bytecode.
+    ours, peer = ours[1:], peer[1:]
     yield Figure("Start to first graded step", "s", ours, "OpenEnv, to a step", peer, at_most=2)
 
 

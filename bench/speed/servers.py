@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 ROOT = Path(__file__).resolve().parents[2]
-CLI = ["node", str(ROOT / "dist/src/cli/main.js")]
+CLI = ["node", str(ROOT / "dist/cli/main.js")]
 
 
 @dataclass(frozen=True)

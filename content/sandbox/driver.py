@@ -1,4 +1,4 @@
-"""Runs inside the sandbox, once, before its heap is saved. The host then calls `load` and `call`.
+"""Runs inside the sandbox, once, before its heap is saved. The host then calls into it.
 
 A program shares this interpreter and can tamper with all of it. That gains nothing: there is no
 expected value here to find, and the host treats every reply as the program's own claim.
@@ -8,6 +8,7 @@ import builtins
 import gc
 import json
 import keyword
+import marshal
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -35,7 +36,7 @@ parse_request = json.JSONDecoder().decode
 erase_addresses = re.compile(r" at 0x[0-9a-f]+").sub
 
 program = ModuleType("solution")
-pending: list[CodeType | BaseException] = []
+pending: list[CodeType | str] = []
 watched: list[tuple[list[object], str]] = []
 
 
@@ -120,7 +121,8 @@ def watch(function: Callable[..., object]) -> Callable[..., object]:
     return watcher
 
 
-def compile_call(source: str) -> CodeType | BaseException:
+def compile_call(source: str) -> CodeType | str:
+    """A call that does not compile stays text, and raises when its turn comes."""
     name, bracket, rest = source.strip().partition("(")
     # These builtins read their caller's frame, so no wrapper may come between.
     direct = keyword.iskeyword(name) or name in ("eval", "exec", "globals", "locals", "vars", "dir")
@@ -128,17 +130,23 @@ def compile_call(source: str) -> CodeType | BaseException:
         name = f"__watch__({name})"
     try:
         return compile(name + bracket + rest, "<call>", "eval", dont_inherit=True)
-    except Exception as error:
-        return error
+    except Exception:
+        return source
+
+
+def compile_calls(request: bytes) -> bytes:
+    """Runs no program, so the host may keep the reply for every program with these calls."""
+    return marshal.dumps([compile_call(call) for call in reversed(parse_request(request.decode()))])
 
 
 def load(request: bytes) -> bytes:
-    """Compiles a program and its calls, and runs the module. Replies `null`, or what it raised."""
-    code, calls, compile_only = parse_request(request.decode())
+    """Takes a line of JSON and the compiled calls. Replies `null`, or what the module raised."""
+    line, _, calls = request.partition(b"\n")
+    code, compile_only = parse_request(line.decode())
     try:
         module = compile(code.removeprefix("\ufeff"), FILENAME, "exec", dont_inherit=True)
         if not compile_only:
-            pending.extend(map(compile_call, reversed(calls)))
+            pending.extend(marshal.loads(calls))
             exec(module, vars(program))
     except BaseException as error:
         return f"{{{describe(error)}}}".encode()
@@ -150,8 +158,8 @@ def call() -> bytes:
     expression = pending.pop()
     watched.clear()
     try:
-        if isinstance(expression, BaseException):
-            raise expression
+        if isinstance(expression, str):
+            expression = compile(expression, "<call>", "eval", dont_inherit=True)
         fields = f'"kind":"returned","value":{encode(eval(expression, vars(program)), 0, True)}'
     except TooDeep:
         return b'{"kind":"stopped"}'
@@ -172,9 +180,9 @@ def prepare() -> None:
     # Programs use this as infinity, and expect a 64-bit one.
     sys.maxsize = 2**63 - 1
     # The interpreter specialises code that has run, and the snapshot keeps that.
-    sample = b'["def f(*x): return x", ["f(1, \'a\', [0.5, None], {2: True})"], false]'
     for _ in range(32):
-        load(sample)
+        calls = compile_calls(b"[\"f(1, 'a', [0.5, None], {2: True})\"]")
+        load(b'["def f(*x): return x", false]\n' + calls)
         call()
     del vars(program)["f"]
     # Frozen objects are never visited again, so a collection dirties none of their memory.

@@ -12,7 +12,7 @@ import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-CLI = ["node", str(ROOT / "dist/src/cli/main.js")]
+CLI = ["node", str(ROOT / "dist/cli/main.js")]
 
 
 class Server:

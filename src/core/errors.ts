@@ -23,6 +23,10 @@ export class CodedrillError extends Error {
   /** Anything unexpected is our failure, and so `Internal`. */
   static from(cause: unknown): CodedrillError {
     if (cause instanceof CodedrillError) return cause;
+    // A user's environment imports another copy of this class.
+    if (cause instanceof Error && cause.name === "CodedrillError") {
+      return new CodedrillError((cause as CodedrillError).code, cause.message, { cause });
+    }
     const { code, rawMessage } = ConnectError.from(cause, Code.Internal);
     return new CodedrillError(code, rawMessage, { cause });
   }

@@ -14,7 +14,7 @@ const SUMS = ["--env", ADDING_FILE, "--task", "adding/two"];
 
 /** Runs `codedrill eval` with these variables and no others. */
 function evalWith(env: NodeJS.ProcessEnv, args: string[], signal?: AbortSignal) {
-  const command = [packagePath("dist/src/cli/main.js"), "eval", ...args];
+  const command = [packagePath("dist/cli/main.js"), "eval", ...args];
   return new Promise<{ status: number | null; stdout: string; stderr: string }>((resolve) => {
     const child = execFile(process.execPath, command, { env }, (_, stdout, stderr) =>
       resolve({ status: child.exitCode, stdout, stderr }),

@@ -13,7 +13,7 @@ function refactor(name: string, content: string | Buffer, ...flags: string[]) {
   const file = scratch(name, content);
   chmodSync(file, 0o755);
   const { mode } = statSync(file);
-  const args = [packagePath("dist/src/cli/main.js"), "refactor", file, ...flags];
+  const args = [packagePath("dist/cli/main.js"), "refactor", file, ...flags];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {
     encoding: "utf8",
     maxBuffer: 2 ** 22,

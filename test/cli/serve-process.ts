@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { onTestFinished, vi } from "vitest";
 import { packagePath } from "../../src/core/package-path.js";
 
-export const MAIN = packagePath("dist/src/cli/main.js");
+export const MAIN = packagePath("dist/cli/main.js");
 
 /** Waits for an assertion to hold. The test's own timeout is the only limit that matters. */
 export function eventually<T>(check: () => T | Promise<T>): Promise<T> {

@@ -142,7 +142,7 @@ test("a server whose sandbox cannot start says why and exits, and does not pass 
   for (const part of ["node_modules", "content"]) {
     symlinkSync(packagePath(part), scratch(`unbuilt/${part}`));
   }
-  const server = await serveProcess({}, scratch("unbuilt/dist/src/cli/main.js"));
+  const server = await serveProcess({}, scratch("unbuilt/dist/cli/main.js"));
   expect(await server.status).toBe(1);
   expect(server.logs().find(({ level }) => level >= 50)).toMatchObject({
     msg: "the sandbox cannot start",

@@ -6,7 +6,7 @@ export function codedrill(
   ...args: string[]
 ): Promise<{ status: number; stdout: string; stderr: string }> {
   return new Promise((resolve) => {
-    const main = packagePath("dist/src/cli/main.js");
+    const main = packagePath("dist/cli/main.js");
     execFile(process.execPath, [main, ...args], (error, stdout, stderr) =>
       resolve({ status: Number(error?.code ?? 0), stdout, stderr }),
     );

@@ -56,7 +56,7 @@ async function proxy(port: number, alter: (reply: string) => string): Promise<st
 }
 
 function runCommand(...flags: string[]) {
-  const command = [packagePath("dist/src/cli/main.js"), "validate", ...flags];
+  const command = [packagePath("dist/cli/main.js"), "validate", ...flags];
   return new Promise((resolve) =>
     execFile(process.execPath, command, (error, stdout) => resolve([error?.code ?? 0, stdout])),
   );

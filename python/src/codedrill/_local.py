@@ -19,7 +19,7 @@ from grpc import StatusCode
 from ._errors import CodedrillError
 
 _LISTENING = "codedrill listening on "
-_MAIN = Path("dist", "src", "cli", "main.js")
+_MAIN = Path("dist", "cli", "main.js")
 _FLAGS = ("--host", "127.0.0.1", "--port", "0", "--log-level", "warn", "--stop-with-stdin")
 
 

@@ -2,7 +2,7 @@ import { differingCases, type Reference, runSubmission } from "../../python/judg
 import type { Outcome, Sandbox } from "../../python/program.js";
 import { loopsForever } from "./bugs/endless.js";
 import type { Mutant } from "./bugs/mutants.js";
-import { addsDivisor, leavesTrace } from "./bugs/traces.js";
+import { addsDivisor, dropsReturn, leavesTrace } from "./bugs/traces.js";
 import type { IssueLabel } from "./labels.js";
 
 /** A mutant may do this many times the work of the reference's calls, plus the slack. */
@@ -54,7 +54,8 @@ export async function runMutant(
   // Such as `abs` of a string.
   if (mutant.labels[0] === "excess logic" && raised.includes("TypeError")) return undefined;
   // Its risk would be in doubt.
-  if (bug.crashing.length === 0 && addsDivisor(source.code, mutant.code)) return undefined;
+  const mayRaise = addsDivisor(source.code, mutant.code) || dropsReturn(source.code, mutant.code);
+  if (mayRaise && bug.crashing.length === 0) return undefined;
 
   const stoppedOn = source.calls[outcomes.findIndex(({ kind }) => kind === "stopped")];
   if (stoppedOn && !(await loopsForever(sandbox, mutant.code, stoppedOn))) return undefined;

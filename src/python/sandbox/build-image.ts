@@ -39,7 +39,12 @@ function build(): void {
   const main = machine.call("PyImport_AddModule", text(Buffer.from("__main__")));
   const find = (name: string) =>
     machine.call("PyObject_GetAttrString", main, text(Buffer.from(name)));
-  const manifest: Manifest = { inputs, load: find("load"), call: find("call") };
+  const manifest: Manifest = {
+    inputs,
+    compileCalls: find("compile_calls"),
+    load: find("load"),
+    call: find("call"),
+  };
 
   mkdirSync(IMAGE.folder, { recursive: true });
   writeFileAtomic.sync(IMAGE.module, Buffer.from(module));

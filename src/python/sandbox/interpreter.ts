@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { LRUCache } from "lru-cache";
 import {
   DEFAULT_WORK_LIMIT,
   type Outcome,
@@ -14,6 +15,9 @@ import { readOutcome, readRaised } from "./reply.js";
 /** All the results of one program, as JSON, with what it printed. */
 export const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
 
+/** Compiling a function's calls takes as long as all else in a run, and its fixes share them. */
+const COMPILED_CALLS_BYTES = 16 * 1024 * 1024;
+
 class OutputTooLarge extends Error {}
 
 /** Runs programs one after another, each from the same snapshot. */
@@ -24,6 +28,10 @@ export class Interpreter {
     new WebAssembly.Module(readFileSync(IMAGE.module)),
     readFileSync(IMAGE.library),
   );
+  readonly #compiledCalls = new LRUCache<string, Buffer>({
+    maxSize: COMPILED_CALLS_BYTES,
+    sizeCalculation: (compiled, calls) => compiled.length + calls.length,
+  });
   #outputBytes = 0;
 
   constructor() {
@@ -32,12 +40,14 @@ export class Interpreter {
 
   run({ code, calls, compileOnly = false, workLimit = DEFAULT_WORK_LIMIT }: Program): Run {
     const machine = this.#machine;
-    machine.reset(this.#snapshot);
-    machine.refuel(workLimit);
-    this.#outputBytes = 0;
+    const compiled = this.#guard(() => this.#compile(calls));
+    if (!Buffer.isBuffer(compiled))
+      return { failure: compiled, outcomes: [], work: 0, callWork: 0 };
+    this.#restart(workLimit);
 
     const failure = this.#guard(() => {
-      const reply = this.#load(Buffer.from(JSON.stringify([code, calls, compileOnly])));
+      const line = Buffer.from(`${JSON.stringify([code, compileOnly])}\n`);
+      const reply = this.#parse(this.#send(this.#manifest.load, Buffer.concat([line, compiled])));
       return reply === null ? undefined : readRaised(reply);
     });
     const loadWork = machine.spent;
@@ -52,11 +62,31 @@ export class Interpreter {
     return { outcomes, work: machine.spent, callWork: machine.spent - loadWork };
   }
 
-  #load(request: Buffer): unknown {
+  #restart(workLimit: number): void {
+    this.#machine.reset(this.#snapshot);
+    this.#machine.refuel(workLimit);
+    this.#outputBytes = 0;
+  }
+
+  /** In a run of its own, so that a program and its counted work never depend on the cache. */
+  #compile(calls: readonly string[]): Buffer {
+    const request = JSON.stringify(calls);
+    let compiled = this.#compiledCalls.get(request);
+    if (!compiled) {
+      this.#restart(DEFAULT_WORK_LIMIT);
+      const reply = this.#view(this.#send(this.#manifest.compileCalls, Buffer.from(request)));
+      // Not from Node's shared pool, of which a small buffer would keep a whole slab alive.
+      compiled = Buffer.alloc(reply.length, reply);
+      this.#compiledCalls.set(request, compiled);
+    }
+    return compiled;
+  }
+
+  #send(driverFunction: number, request: Buffer): number {
     const machine = this.#machine;
     const bytes = machine.call("PyBytes_FromStringAndSize", 0, request.length);
     machine.memory.write(machine.call("PyBytes_AsString", bytes), request);
-    return this.#parse(machine.call("PyObject_CallOneArg", this.#manifest.load, bytes));
+    return machine.call("PyObject_CallOneArg", driverFunction, bytes);
   }
 
   #call(): Outcome {
@@ -69,14 +99,17 @@ export class Interpreter {
   }
 
   #parse(bytes: number): unknown {
+    const reply = this.#view(bytes);
+    this.#outputBytes += reply.length;
+    if (this.#outputBytes > MAX_OUTPUT_BYTES) throw new OutputTooLarge();
+    return JSON.parse(reply.toString());
+  }
+
+  #view(bytes: number): Buffer {
     const machine = this.#machine;
     if (bytes === 0) throw new TypeError("the driver raised");
     const length = machine.call("PyBytes_Size", bytes);
-    this.#outputBytes += length;
-    if (this.#outputBytes > MAX_OUTPUT_BYTES) throw new OutputTooLarge();
-    return JSON.parse(
-      machine.memory.read(machine.call("PyBytes_AsString", bytes), length).toString(),
-    );
+    return machine.memory.read(machine.call("PyBytes_AsString", bytes), length);
   }
 
   /** The interpreter is deterministic, so whatever goes wrong in it is the program's doing. */

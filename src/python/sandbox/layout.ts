@@ -29,7 +29,8 @@ export const IMAGE = {
 export interface Manifest {
   /** A hash of all that the image was built from. */
   readonly inputs: string;
-  /** The addresses in the heap of the driver's two functions. */
+  /** The addresses in the heap of the driver's functions. */
+  readonly compileCalls: number;
   readonly load: number;
   readonly call: number;
 }

@@ -1,11 +1,16 @@
 // A sandbox worker's process: one JSON program a line in, one JSON run a line out.
 import { createInterface } from "node:readline";
+import { setFlagsFromString } from "node:v8";
 import { isMainThread, Worker } from "node:worker_threads";
 
 /** Deep enough that CPython's own recursion checks always come first, on every platform. */
 const STACK_MB = 256;
 
 if (isMainThread) {
+  // Each function is checked when it is first called, and most never are.
+  setFlagsFromString("--wasm-lazy-validation");
+  // Optimising at Node 20's lower default takes the cores from a new server's first grades.
+  setFlagsFromString("--wasm-tiering-budget=13000000");
   // Only a thread can be given a stack of a chosen size.
   new Worker(new URL(import.meta.url), { resourceLimits: { stackSizeMb: STACK_MB } });
   // The server drains on a terminal's Ctrl-C, and needs its workers until it closes their input.

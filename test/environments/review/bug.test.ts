@@ -90,6 +90,27 @@ describe("evidence", () => {
     expect(await run("min(a, 1)", "a // b")).toMatchObject({ crashing: [2] });
   });
 
+  test("a helper that may return None outside the cases is served only if a case shows it", async () => {
+    const code = `def last(items):
+    found = 0
+    for found in items:
+        pass
+    return found
+
+
+def f(items):
+    return last(items) + 1
+`;
+    const labels = ["wrong control flow" as const];
+    const mutant = { code: code.replace("    return found", "        return found"), labels };
+    const bugOn = async (...calls: string[]) => {
+      const source = { id: "f", description: "", entryPoint: "f", code, calls };
+      return runMutant(sandbox, await runReference(sandbox, source), mutant);
+    };
+    expect(await bugOn("f([1, 2])")).toBeUndefined();
+    expect(await bugOn("f([1, 2])", "f([])")).toMatchObject({ crashing: [1] });
+  });
+
   test("excess logic that cannot take its argument's type is not served", async () => {
     expect(await run("a //= 2", "a = len(a // 2)", "excess logic")).toBeUndefined();
     expect(await run("a //= 2", "a = len(a // 2)", "wrong function")).toBeDefined();

@@ -254,3 +254,15 @@ describe("resetting", () => {
     expect(await other.run(program)).toEqual(await sandbox.run(program));
   });
 });
+
+test("a run is the same whether or not its calls were compiled for an earlier program", async () => {
+  const calls = ["f([1, (2, 'x')])", "f(", "f(id([]))"];
+  const [fresh, used] = [new SandboxPool({ workers: 1 }), new SandboxPool({ workers: 1 })];
+  onTestFinished(async () => void (await Promise.all([fresh.close(), used.close()])));
+  await used.run({ code: "import marshal\nmarshal.loads = f = print", calls });
+
+  const program = { code: "def f(x): return x", calls };
+  const run = await fresh.run(program);
+  expect(run.outcomes.map(({ kind }) => kind)).toEqual(["returned", "raised", "returned"]);
+  expect(await used.run(program)).toEqual(run);
+});

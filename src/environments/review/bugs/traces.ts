@@ -7,6 +7,8 @@ const BOUND =
   /^[ \t]*(?:(?:import|def|class) (\w+)|from \S+ import (.*)|(\w[\w, ]*)(?::.*)? = )|\bfor ([\w, ()]+) in /gm;
 /** What follows `/`, `//` or `%`, unless it is a number. */
 const DIVISOR = /(?<=[/%]=? )(?!\d)[\w(][\w(.[\]]*/g;
+/** The `return` that ends a function which another follows. */
+const HELPER_RETURN = /^ {4}return\b.*(?=\n+def )/gm;
 
 /** The code without comments, and with only the replacement fields of its strings. */
 function withoutText(code: string): string {
@@ -28,6 +30,12 @@ export function leavesTrace(code: string, changed: string): boolean {
 /** Whether a change divides by something new, which some input outside the cases may make zero. */
 export function addsDivisor(code: string, changed: string): boolean {
   return gains((text) => text.match(DIVISOR) ?? [], code, changed);
+}
+
+/** Whether a helper can now run off its end, and hand its caller `None`. */
+export function dropsReturn(code: string, changed: string): boolean {
+  const count = (text: string) => text.match(HELPER_RETURN)?.length ?? 0;
+  return count(changed) < count(code);
 }
 
 function unusedNames(code: string): string[] {
