@@ -63,7 +63,8 @@ def measure_grades(runs: int) -> Iterator[Figure]:
         ("python3", "a fresh `python3`", 2.5),
     ]:
         peer = [1000 * median(peer_timings(grader, 1, problems)["each"]) for _ in range(runs)]
-        yield Figure("Uncached grade, HumanEval", "ms", ours, name, peer, target)
+        cached = "no verdict; each row's calls are compiled once"
+        yield Figure("Uncached grade, HumanEval", "ms", ours, name, peer, target, cached=cached)
 
 
 def _median_grade_ms(client: Client, problems: list[dict[str, str]]) -> float:
