@@ -17,6 +17,8 @@ def endpoint(model_name):
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = free.getsockname()
     flags = ["--host", address[0], "--port", str(address[1]), "--device", "cpu"]
+    # Most CPUs only emulate the model's own bfloat16.
+    flags += ["--dtype", "float32"]
     with subprocess.Popen(["transformers", "serve", model_name, *flags]) as process:
         try:
             while not is_listening(address[1]):

@@ -19,6 +19,7 @@ from trl.chat_template_utils import qwen2_5_chat_template
 TASK = "refactor/full_refactor"
 TRANSFORMS = [name.removeprefix("TRANSFORM_").lower() for name in Transform.keys()[1:]]
 STEPS = 3
+GROUP = 4
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def train(model_name, tokenizer, tmp_path):
     """Trains on `answers`, and gives each completion with its row's seed and its reward."""
 
     def run(answers, reward_funcs=(), **arguments):
-        model = AutoModelForCausalLM.from_pretrained(model_name, dtype=torch.bfloat16)
+        model = AutoModelForCausalLM.from_pretrained(model_name, dtype=torch.float32)
         model.generate = partial(generate_one_of, model.generate, tokenizer, answers)
         groups = []
 
@@ -42,9 +43,11 @@ def train(model_name, tokenizer, tmp_path):
         config = GRPOConfig(
             output_dir=tmp_path,
             use_cpu=True,
+            # Most CPUs only emulate it.
+            bf16=False,
             max_steps=STEPS,
-            per_device_train_batch_size=2,
-            num_generations=2,
+            per_device_train_batch_size=GROUP,
+            num_generations=GROUP,
             max_completion_length=600,
             max_tool_calling_iterations=2,
             temperature=20.0,
@@ -82,7 +85,7 @@ def test_single_turn_training_is_paid_the_server_s_score(train, server, client):
     )
     for log, group in steps:
         grades = [client.grade(TASK, seed, actions=[said[0]["content"]]) for seed, said in group]
-        assert log["reward"] == pytest.approx(sum(grade.score for grade in grades) / 2)
+        assert log["reward"] == pytest.approx(sum(grade.score for grade in grades) / GROUP)
 
 
 def test_tool_calls_step_the_episode_and_earn_its_score(train, tokenizer, server, client):
@@ -97,7 +100,7 @@ def test_tool_calls_step_the_episode_and_earn_its_score(train, tokenizer, server
     for log, group in steps:
         grades = [client.grade(TASK, seed, actions=called(said)[:2]) for seed, said in group]
         assert log["tools/failure_frequency"] == 0
-        assert log["reward"] == pytest.approx(sum(grade.score for grade in grades) / 2)
+        assert log["reward"] == pytest.approx(sum(grade.score for grade in grades) / GROUP)
 
 
 def called(messages):

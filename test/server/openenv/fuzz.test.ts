@@ -1,12 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { fuzzRuns } from "../../fuzz/mutations.js";
 import { openSocket, request, serveAll } from "./clients.js";
 
-/** For a long run: `FUZZ_RUNS=5000 FUZZ_SEED=2 npx vitest run test/server/openenv/fuzz.test.ts`. */
-const settings = {
-  numRuns: Number(process.env.FUZZ_RUNS ?? 40),
-  seed: Number(process.env.FUZZ_SEED ?? 1),
-};
+const settings = fuzzRuns(40);
 const server = await serveAll();
 
 const FIELDS =
