@@ -11,6 +11,8 @@ async function bundle(options) {
     bundle: true,
     legalComments: "none",
     metafile: true,
+    // Paths end up in the bundle, so they must not depend on where node_modules really is.
+    preserveSymlinks: true,
   });
   const packages = new Set(
     Object.keys(metafile.inputs).flatMap(

@@ -136,7 +136,7 @@ test("while the sandbox warms up the server is healthy, and a grade waits for it
 });
 
 test("a server whose sandbox cannot start says why and exits, and does not pass for healthy", async () => {
-  for (const part of ["package.json", "dist/src", "dist/gen", "dist/grammar"]) {
+  for (const part of ["package.json", "dist/cli", "dist/src", "dist/gen", "dist/grammar"]) {
     cpSync(packagePath(part), scratch(`unbuilt/${part}`), { recursive: true });
   }
   for (const part of ["node_modules", "content"]) {

@@ -23,7 +23,11 @@ test("the page may load nothing from elsewhere, and its nonce is never reused", 
     const response = await fetch(url, { headers: BROWSER });
     const policy = response.headers.get("content-security-policy") ?? "";
     const nonce = /nonce="(.+?)"/.exec(await response.text())?.[1];
-    const sources = policy.split("; ").flatMap((directive) => directive.split(" ").slice(1));
+    // A style attribute can fetch only what the other directives allow.
+    const directives = policy
+      .split("; ")
+      .filter((each) => each !== "style-src-attr 'unsafe-inline'");
+    const sources = directives.flatMap((directive) => directive.split(" ").slice(1));
     expect(policy).toContain("default-src 'none'");
     expect(new Set(sources)).toEqual(new Set(["'none'", "'self'", "'script'", `'nonce-${nonce}'`]));
     nonces.add(nonce);
