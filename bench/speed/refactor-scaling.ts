@@ -26,21 +26,23 @@ def report_${id}(numbers: list[int], limit: int):
         return False
 `;
 const UNIT_LINES = 20;
+/** No file repeats, since the trees of short ones are cached. */
+let nextId = 10_000;
 const manyFunctions = (lines: number) =>
-  Array.from({ length: lines / UNIT_LINES }, (_, id) => unit(id)).join("");
+  Array.from({ length: lines / UNIT_LINES }, () => unit(nextId++)).join("");
 /** The same code in a single scope, where a search through the scope at each site would show. */
 const oneFunction = (lines: number) =>
   `def outer():\n${manyFunctions(lines).replace(/^(?=.)/gm, "    ")}`;
 
 /** The mean over the same number of lines, whatever the size, so that both meet the collector. */
 function cpuTime(make: (lines: number) => string, lines: number): number {
-  const [code, repeats] = [make(lines), LARGE / lines];
+  const files = Array.from({ length: LARGE / lines }, () => make(lines));
   const start = process.cpuUsage();
-  for (let count = 0; count < repeats; count++) {
+  for (const code of files) {
     if (refactorFully(code) === code) throw new Error("nothing was refactored");
   }
   const { user, system } = process.cpuUsage(start);
-  return (user + system) / repeats;
+  return (user + system) / files.length;
 }
 
 function ratios(make: (lines: number) => string): number[] {

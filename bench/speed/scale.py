@@ -34,7 +34,6 @@ def measure(runs: int) -> Iterator[Figure]:
 
         hold(FEW)
         among_few = [rate() for _ in range(runs + 1)][1:]
-        before = server.resident_bytes()
         hold(MANY)
         after = server.resident_bytes()
         assert server.metric("episodes") == MANY
@@ -45,8 +44,8 @@ def measure(runs: int) -> Iterator[Figure]:
     shared = "8 episodes share a problem"
     work = "100,000 fresh review episodes: server and workers"
     yield Figure(work, "MiB", [after / 2**20], at_most=1024, cached=shared)
-    episode_kib = (after - before) / (MANY - FEW) / 1024
-    yield Figure("One more episode", "KiB", [episode_kib], "OpenEnv", [session_kib], cached=shared)
+    work, peer_name = "All of that, for each episode", "OpenEnv, one more session"
+    yield Figure(work, "KiB", [after / MANY / 1024], peer_name, [session_kib], cached=shared)
     work = "256 in flight, beside 100,000 live episodes"
     yield Figure(work, "steps/s", among_many, "beside 1,000", among_few, 0.9, cached=shared)
 
