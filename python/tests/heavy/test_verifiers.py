@@ -1,33 +1,57 @@
 import json
 import subprocess
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from openai import OpenAI
 
 
-class Renamer(BaseHTTPRequestHandler):
-    """A model that always names the transform that solves `refactor/rename_variables`."""
+class Streamer(BaseHTTPRequestHandler):
+    """Streams the server's `answer` to each request, and ends with the `[DONE]` verifiers needs."""
 
     def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.turns += 1
-        message = {"role": "assistant", "content": '{"transform": "rename_variable"}'}
-        choice = {"index": 0, "finish_reason": "stop", "message": message}
-        reply = {"id": "0", "object": "chat.completion", "created": 0, "model": "renamer"}
+        delta = {"role": "assistant", "content": self.server.answer(request)}
+        choice = {"index": 0, "finish_reason": "stop", "delta": delta}
+        chunk = {"id": "0", "object": "chat.completion.chunk", "created": 0, "choices": [choice]}
         self.send_response(200)
-        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        self.wfile.write(json.dumps({**reply, "choices": [choice]}).encode())
+        event = json.dumps({**chunk, "model": request["model"]})
+        self.wfile.write(f"data: {event}\n\ndata: [DONE]\n\n".encode())
+
+
+@contextmanager
+def streaming(answer):
+    with HTTPServer(("127.0.0.1", 0), Streamer) as model:
+        model.answer, model.turns = answer, 0
+        model.url = f"http://127.0.0.1:{model.server_port}/v1"
+        threading.Thread(target=model.serve_forever).start()
+        yield model
+        model.shutdown()
 
 
 @pytest.fixture
 def renamer():
-    with HTTPServer(("127.0.0.1", 0), Renamer) as model:
-        model.turns = 0
-        threading.Thread(target=model.serve_forever).start()
+    """A model that always names the transform that solves `refactor/rename_variables`."""
+    with streaming(lambda _: '{"transform": "rename_variable"}') as model:
         yield model
-        model.shutdown()
+
+
+@pytest.fixture
+def real_model(endpoint):
+    """`transformers serve` leaves `[DONE]` out of its streams, so its replies are relayed."""
+    completions = OpenAI(base_url=endpoint, api_key="none").chat.completions
+
+    def answer(request):
+        asked = {"model": request["model"], "messages": request["messages"], "max_tokens": 24}
+        return completions.create(**asked).choices[0].message.content
+
+    with streaming(answer) as model:
+        yield model
 
 
 @pytest.fixture
@@ -52,24 +76,22 @@ def replies(trace):
     return [node["message"]["content"] for node in trace["nodes"] if node.get("sampled")]
 
 
-def test_a_real_model_s_rollout_earns_what_its_replies_do(roll_out, endpoint, model_name, client):
-    flags = ["--env.reward", "steps", "--env.taskset.split", "test", "--sampling.max-tokens", "24"]
-    trace = roll_out(endpoint, model_name, "review/easy", *flags)
+def test_a_real_rollout_earns_what_its_replies_do(roll_out, real_model, model_name, client):
+    flags = ["--env.reward", "steps", "--env.taskset.split", "test"]
+    trace = roll_out(real_model.url, model_name, "review/easy", *flags)
     played = client.reset("review/easy", split="test", actions=replies(trace))
     assert played.done
     assert trace["rewards"]["codedrill"]["score"] == played.grade().total_reward
 
 
 def test_the_model_gets_no_turn_after_the_last_step(roll_out, renamer):
-    url = f"http://127.0.0.1:{renamer.server_port}/v1"
-    trace = roll_out(url, "renamer", "refactor/rename_variables")
+    trace = roll_out(renamer.url, "renamer", "refactor/rename_variables")
     assert trace["rewards"]["codedrill"]["score"] == 1
     assert renamer.turns == 1
 
 
 def test_an_episode_that_is_cut_short_is_settled(roll_out, renamer):
-    url = f"http://127.0.0.1:{renamer.server_port}/v1"
     flags = ["--env.player.max-turns", "1", "--env.reward", "steps"]
-    trace = roll_out(url, "renamer", "review/easy", *flags)
+    trace = roll_out(renamer.url, "renamer", "review/easy", *flags)
     assert renamer.turns == 1
     assert trace["rewards"]["codedrill"]["score"] == pytest.approx(-0.2 - 0.2 - 0.3)
