@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -13,11 +13,11 @@ delete process.env.PYTHONDONTWRITEBYTECODE;
 
 /** Runs a command in the project's root, and says whether it succeeded. */
 export function run(command, ...args) {
-  const { status, error } = spawnSync(command, args, {
+  const child = spawn(command, args, {
     cwd: root,
     stdio: "inherit",
     shell: windows && command === "npm",
   });
-  if (error) console.error(`could not run ${command}: ${error.message}`);
-  return status === 0;
+  child.on("error", (error) => console.error(`could not run ${command}: ${error.message}`));
+  return new Promise((resolve) => child.on("close", (status) => resolve(status === 0)));
 }

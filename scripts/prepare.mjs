@@ -10,4 +10,4 @@ if (!existsSync(join(root, "node_modules/typescript"))) {
   );
   process.exit(1);
 }
-process.exitCode = run("npm", "run", "build") ? 0 : 1;
+process.exitCode = (await run("npm", "run", "build")) ? 0 : 1;

@@ -5,50 +5,43 @@ import { existsSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { heavyPython, python, root, run, windows } from "./commands.mjs";
 
-/** Runs `install` unless `folder` was installed from these very files, or is a link to one's own. */
-function ensure(folder, inputs, install) {
-  if (lstatSync(join(root, folder), { throwIfNoEntry: false })?.isSymbolicLink()) return;
+/** Runs the commands unless `folder` was installed from these very files, or is a link to one's own. */
+async function ensure(folder, inputs, commands) {
+  if (lstatSync(join(root, folder), { throwIfNoEntry: false })?.isSymbolicLink()) return true;
   const stamp = join(root, folder, ".installed-from");
   const content = Buffer.concat(inputs.map((file) => readFileSync(join(root, file))));
   const hash = createHash("sha256").update(content).digest("hex");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === hash) return;
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === hash) return true;
   console.error(`Setting up ${folder}…`);
-  if (!install()) process.exit(1);
+  for (const command of commands) if (!(await run(...command))) return false;
   writeFileSync(stamp, hash);
+  return true;
 }
 
-ensure("node_modules", ["package-lock.json"], () =>
-  run("npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"),
-);
+function ensureVenv(folder, requirements, installs) {
+  const create = [windows ? "python" : "python3", "-m", "venv", folder];
+  return ensure(folder, [requirements, "python/pyproject.toml"], [create, ...installs]);
+}
+
+async function build() {
+  const install = ["npm", "ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  const installed = await ensure("node_modules", ["package-lock.json"], [install]);
+  return installed && run("npm", "run", "--silent", "build");
+}
+
+const jobs = [build()];
 if (process.argv.includes("--python")) {
-  ensure(
-    ".venv",
-    ["requirements-dev.txt", "python/pyproject.toml"],
-    () =>
-      run(windows ? "python" : "python3", "-m", "venv", ".venv") &&
-      run(
-        python,
-        "-m",
-        "pip",
-        "install",
-        "-q",
-        "--no-compile",
-        "-r",
-        "requirements-dev.txt",
-        "-e",
-        "python",
-      ),
-  );
+  const pip = [python, "-m", "pip", "install", "-q", "--no-compile"];
+  const requirements = "requirements-dev.txt";
+  jobs.push(ensureVenv(".venv", requirements, [[...pip, "-r", requirements, "-e", "python"]]));
 }
 if (process.argv.includes("--heavy")) {
+  const requirements = "requirements-heavy.txt";
   // PyTorch takes gigabytes, which uv fetches in parallel and shares between checkouts.
-  ensure(
-    ".venv-heavy",
-    ["requirements-heavy.txt", "python/pyproject.toml"],
-    () =>
-      run(windows ? "python" : "python3", "-m", "venv", ".venv-heavy") &&
-      run(heavyPython, "-m", "pip", "install", "-q", "uv") &&
-      run(heavyPython, "-m", "uv", "pip", "install", "-q", "-r", "requirements-heavy.txt"),
-  );
+  const installs = [
+    [heavyPython, "-m", "pip", "install", "-q", "uv"],
+    [heavyPython, "-m", "uv", "pip", "install", "-q", "-r", requirements],
+  ];
+  jobs.push(ensureVenv(".venv-heavy", requirements, installs));
 }
-if (!run("npm", "run", "--silent", "build")) process.exit(1);
+process.exitCode = (await Promise.all(jobs)).every(Boolean) ? 0 : 1;

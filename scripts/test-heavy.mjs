@@ -8,4 +8,4 @@ Object.assign(process.env, {
   HF_HUB_DISABLE_UPDATE_CHECK: "1",
 });
 const pytest = ["-m", "pytest", "-v", "python/tests/heavy", ...process.argv.slice(2)];
-process.exitCode = run(heavyPython, ...pytest) ? 0 : 1;
+process.exitCode = (await run(heavyPython, ...pytest)) ? 0 : 1;

@@ -1,4 +1,4 @@
-// Runs the TypeScript and Python tests, and ends with their totals.
+// Runs the TypeScript and Python tests side by side, and ends with their totals.
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -19,9 +19,10 @@ const suites = [
 
 const folder = mkdtempSync(join(tmpdir(), "codedrill-reports-"));
 const totals = { passed: 0, failed: 0, skipped: 0 };
-for (const [index, suite] of suites.entries()) {
-  const report = join(folder, `${index}.xml`);
-  const succeeded = suite(report);
+const reportOf = (index) => join(folder, `${index}.xml`);
+const results = await Promise.all(suites.map((suite, index) => suite(reportOf(index))));
+for (const [index, succeeded] of results.entries()) {
+  const report = reportOf(index);
   const xml = existsSync(report) ? readFileSync(report, "utf8") : "";
   const count = (tag) => xml.match(new RegExp(`<(?:${tag})[ />]`, "g"))?.length ?? 0;
   const [failed, skipped] = [count("failure|error"), count("skipped")];
