@@ -4,7 +4,12 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
-    maxWorkers: "100%",
+    // Many tests wait on other processes, which would leave a core idle.
+    maxWorkers: "150%",
+    // Loading and warming the same modules for each file takes minutes in all.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     // No test measures time; these only end a run that is stuck.
     testTimeout: 300_000,
     hookTimeout: 300_000,

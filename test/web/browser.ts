@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
-import { afterAll, test as base, expect } from "vitest";
+import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { test as base, expect } from "vitest";
 
 /** As HTML, this would add an element and run a script. */
 export const MARKUP = `</pre><img id="injected" src="x" onerror="document.title='run'"><b>&amp;`;
@@ -10,9 +10,6 @@ export const MARKUP = `</pre><img id="injected" src="x" onerror="document.title=
 const executablePath = ["chromium", "chromium-browser", "google-chrome"]
   .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
   .find((path) => existsSync(path));
-
-let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
 
 type Visit = (url: string, options?: BrowserContextOptions) => Promise<Page>;
 
@@ -23,18 +20,16 @@ type Visit = (url: string, options?: BrowserContextOptions) => Promise<Page>;
 export const test = base.extend<{ visit: Visit }>({
   visit: async ({ skip }, use) => {
     skip(!executablePath, "there is no chromium on PATH");
-    browser ??= chromium.launch({
+    const browser = await chromium.launch({
       executablePath,
       args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
     });
-    const pages: Page[] = [];
     const faults: string[] = [];
     await use(async (url, options) => {
       const viewport = { width: 1280, height: 800 };
-      const page = await (await (browser as Promise<Browser>)).newPage({ viewport, ...options });
-      pages.push(page);
+      const page = await browser.newPage({ viewport, ...options });
       // This only ends a run that is stuck.
-      page.setDefaultTimeout(20_000);
+      page.setDefaultTimeout(60_000);
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("request", (request) => {
         if (new URL(request.url()).origin !== new URL(url).origin) faults.push(request.url());
@@ -46,7 +41,7 @@ export const test = base.extend<{ visit: Visit }>({
       await page.goto(url);
       return page;
     });
-    await Promise.all(pages.map((page) => page.close()));
+    await browser.close();
     expect(faults).toEqual([]);
   },
 });

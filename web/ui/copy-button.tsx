@@ -7,6 +7,7 @@ export function CopyButton(props: { label: string; text: string; icon?: IconName
   const { label, text, icon = "copy" } = props;
   const [outcome, setOutcome] = useState("");
   useEffect(() => {
+    if (!outcome) return;
     const timer = setTimeout(() => setOutcome(""), SHOWN_MS);
     return () => clearTimeout(timer);
   }, [outcome]);

@@ -202,8 +202,15 @@ describe("any environment", () => {
     await page.getByText("Seed 4294967295 of test").first().waitFor();
     await reply(page, "één & 🙂", 1);
     await reply(page, "two", 2);
+    // The answer shows only for a moment, which polling could miss.
+    const label = await page.getByText("Copy link").evaluateHandle((span) => ({
+      next: new Promise((resolve) => {
+        const observer = new MutationObserver(() => resolve(span.textContent));
+        observer.observe(span, { characterData: true, childList: true, subtree: true });
+      }),
+    }));
     await press(page, "Copy link");
-    await page.getByText("Copied").waitFor();
+    expect(await label.evaluate(({ next }) => next)).toBe("Copied");
 
     const other = await visit(await page.evaluate(() => navigator.clipboard.readText()));
     await atStep(other, 2);
