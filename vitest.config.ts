@@ -4,8 +4,7 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
-    // Many tests wait on other processes, which would leave a core idle.
-    maxWorkers: "150%",
+    maxWorkers: "100%",
     // Loading and warming the same modules for each file takes minutes in all.
     isolate: false,
     restoreMocks: true,

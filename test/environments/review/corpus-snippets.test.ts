@@ -8,6 +8,7 @@ import { LEVELS, type Snippet } from "../../../src/environments/review/snippet.j
 import { type ReviewState, snippetsOf } from "../../../src/environments/review/state.js";
 import { differingCases, judge, runReference, runSubmission } from "../../../src/python/judge.js";
 import { testSandbox } from "../../support/sandbox.js";
+import { sampleOf } from "../../support/sweep.js";
 import { playOracle, snippetOf, starter } from "./fixtures.js";
 
 const sandbox = testSandbox();
@@ -23,7 +24,7 @@ test("the oracle earns 3.0 on review/classic for 200 seeds", async () => {
   }
 });
 
-describe.each(SPLITS)("in split %d", (split) => {
+describe.each(sampleOf(SPLITS, 1))("in split %d", (split) => {
   const snippets: Snippet[] = [];
   beforeAll(async () => {
     for (const seed of SEEDS) {

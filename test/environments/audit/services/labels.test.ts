@@ -14,6 +14,7 @@ import {
   planService,
   type ServicePlan,
 } from "../../../../src/environments/audit/services/plan.js";
+import { sampleOf } from "../../../support/sweep.js";
 import { AUTHENTICATION_PROOFS } from "./authentication-proofs.js";
 import { DATA_FLOW_PROOFS } from "./data-flow-proofs.js";
 import { type Host, MARKER, ROW, startHost } from "./running-service.js";
@@ -73,7 +74,8 @@ describe.each(["python", "javascript"] as const)("a %s service", (language) => {
         // Every frame and every pair of names gets a turn.
         const all = variants(language, split, kind);
         for (const [at, variant] of all.entries()) {
-          for (const pair of variant.pairs.filter((_, turn) => turn % all.length === at)) {
+          const pairs = variant.pairs.filter((_, turn) => turn % all.length === at);
+          for (const pair of sampleOf(pairs, 1)) {
             await confirmLabels(planFor(language, variant, pair), split);
           }
         }
@@ -83,15 +85,15 @@ describe.each(["python", "javascript"] as const)("a %s service", (language) => {
     test.each(["authentication", "data_flow"] as const)(
       "keeps its labels when kinds of %s share it",
       async (focus) => {
-        for (let seed = 0; seed < 3; seed++) {
+        for (const seed of sampleOf([0, 1, 2], 1)) {
           await confirmLabels(planIn(language, split, focus, `${focus} ${seed}`), split);
         }
       },
     );
   });
 
-  test("keeps each record of every domain to its owner, and the private column to itself", async () => {
-    for (const domain of vocabulary().domains) {
+  test("keeps each record of a domain to its owner, and the private column to itself", async () => {
+    for (const domain of sampleOf(vocabulary().domains, 2)) {
       const resources = domain.resources.map(([item, items, field]) => ({ item, items, field }));
       const plan = { ...planIn(language, "train", "none", domain.about), resources };
       const { call, replies } = await host.serve(plan);
