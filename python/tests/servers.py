@@ -111,7 +111,7 @@ def run_python(*arguments):
     """The output of a fresh interpreter that imports this checkout's client."""
     environment = {**os.environ, "PYTHONPATH": str(ROOT / "python/src")}
     command = [sys.executable, *map(str, arguments)]
-    return subprocess.check_output(command, env=environment, text=True, timeout=600)
+    return subprocess.check_output(command, env=environment, text=True, timeout=120)
 
 
 def history(episode):

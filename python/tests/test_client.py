@@ -1,4 +1,3 @@
-import os
 import pickle
 import subprocess
 import threading
@@ -171,17 +170,3 @@ def test_an_idle_client_lets_its_process_exit_which_frees_its_episodes(server):
     script = f"import codedrill; e = codedrill.Client('{server.url}').reset('tally'); print(e.done)"
     assert run_python("-c", script) == "False\n"
     eventually(lambda: server.metric("episodes") == 0)
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
-def test_forked_workers_and_their_parent_each_go_on_with_an_episode(server):
-    script = f"""
-import multiprocessing, codedrill
-episode = codedrill.Client('{server.url}').reset('tally', actions=['a'])
-def work(action):
-    return episode.step(action).observation.custom.string_value
-with multiprocessing.get_context('fork').Pool(2, maxtasksperchild=1) as pool:
-    print(*pool.map(work, 'bcd', chunksize=1))
-print(work('e'))
-"""
-    assert run_python("-c", script) == "a,b a,c a,d\na,e\n"

@@ -89,7 +89,7 @@ class Fleet:
         self.resolving = False
         self._resolved_at = -math.inf
         self._contacted = False
-        # While paused, it opens no stream.
+        # While paused, it opens no stream and looks no name up.
         self.paused = False
         self._threads: list[threading.Thread] = []
 
@@ -100,12 +100,11 @@ class Fleet:
     def open(self, replica: Replica) -> Stream:
         if replica.stream is None:
             replica.stream = Stream(replica, self._listener)
-            running = [thread for thread in self._threads if thread.is_alive()]
-            self._threads = [*running, replica.stream.transport.thread]
+            self._track(replica.stream.transport.thread)
         return replica.stream
 
     def join(self) -> None:
-        """Waits, without the lock, until the streams that were ended have closed their channels."""
+        """Waits, without the lock, for a lookup to finish and for ended streams to close."""
         for thread in self._threads:
             thread.join(CLOSE_SECONDS)
 
@@ -132,9 +131,11 @@ class Fleet:
         now = monotonic()
         down = all(replica.error for replica in self._replicas)
         period = URGENT_RESOLVE_SECONDS if down else RESOLVE_SECONDS
-        if not self.resolving and now - self._resolved_at > period:
+        if not (self.resolving or self.paused) and now - self._resolved_at > period:
             self.resolving = True
-            threading.Thread(target=self._resolve, name="codedrill lookup", daemon=True).start()
+            lookup = threading.Thread(target=self._resolve, name="codedrill lookup", daemon=True)
+            lookup.start()
+            self._track(lookup)
         for replica in self._replicas:
             if replica.error and not replica.stream and replica.probe_at <= now and not self.paused:
                 self.open(replica).queue(LIST_TASKS, b"", None)
@@ -168,6 +169,9 @@ class Fleet:
     def describe_faults(self) -> str:
         faults = [f"{each.address} ({each.error.message})" for each in self._replicas if each.error]
         return ", ".join(self._lookup_errors + faults)
+
+    def _track(self, thread: threading.Thread) -> None:
+        self._threads = [*(each for each in self._threads if each.is_alive()), thread]
 
     def _resolve(self) -> None:
         found: dict[str, Target] = {}

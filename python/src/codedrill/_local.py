@@ -35,6 +35,11 @@ class _Server(NamedTuple):
 
 _servers: dict[tuple[str, ...], _Server] = {}
 _lock = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    # A worker forked while another thread starts a server would inherit the lock, held.
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
 
 
 def local_server(*flags: str | os.PathLike[str]) -> str:

@@ -11,6 +11,7 @@ import grpc
 from grpc._cython import cygrpc  # type: ignore[attr-defined]
 
 from ._errors import CodedrillError, from_wire
+from ._forking import note_channel
 from ._target import Target, format_address
 
 _METHOD = b"/codedrill.v1.EnvironmentService/Rollout"
@@ -35,6 +36,7 @@ class Credentials(NamedTuple):
 
 
 def _open_channel(target: Target, address: str, ca: bytes | None) -> Any:
+    note_channel()
     options = [*_OPTIONS, ("grpc.default_authority", format_address(target.host, target.port))]
     if not target.tls:
         return grpc.insecure_channel(address, options)
