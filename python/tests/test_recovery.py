@@ -1,5 +1,6 @@
 import random
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -118,3 +119,12 @@ def test_a_full_or_lost_server_is_retried_until_the_stated_time_is_up(serve):
             hasty.list_tasks()
         serve(port=server.port)
         assert step.result().reward == 1
+
+
+def test_a_slow_first_lookup_is_not_a_retry(server):
+    def resolver(host, port):
+        time.sleep(0.3)
+        return [(host, port)]
+
+    with Client(server.url, resolver=resolver, retry_seconds=0) as client:
+        assert client.reset("tally", seed=1).step("a").reward == 1000

@@ -184,7 +184,7 @@ export class Dispatcher {
   #tick(elapsedMs: number): void {
     if (this.#closed) return;
     this.#fleet.maintain();
-    if (this.#waiting.size === 0) return;
+    if (this.#waiting.size === 0 || this.#fleet.searching) return;
     const failure = this.#fleet.takeFailure();
     const now = performance.now();
     for (const job of [...this.#waiting]) {

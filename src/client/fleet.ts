@@ -29,6 +29,11 @@ export class Fleet {
     private readonly onResolved: () => void,
   ) {}
 
+  /** Whether the first lookup is still out, so that no replica has been tried. */
+  get searching(): boolean {
+    return this.#replicas.length === 0 && this.#lookupErrors.length === 0;
+  }
+
   /** Servers cache problems and verdicts, so a problem has a home, unless that is overloaded. */
   choose(problem: string, refused?: ReadonlySet<Replica>): Replica | undefined {
     const usable = this.#replicas.filter((replica) => !replica.error && !refused?.has(replica));

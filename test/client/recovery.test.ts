@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Code, type Episode } from "../../src/index.js";
@@ -156,4 +157,10 @@ test("an episode outlasts an outage that its call did not", async () => {
   await expect(episode.step("b")).rejects.toThrow(/gave up after 0.3 s.*127.0.0.1/);
   await serve({ port: server.port });
   expect((await vi.waitFor(() => episode.step("c"), PATIENT)).reward).toBe(1);
+});
+
+test("a slow first lookup is not a retry", async () => {
+  const resolver = (host: string, port: number) => sleep(300, [{ host, port }]);
+  const client = open((await serve()).url, { resolver, retrySeconds: 0 });
+  expect((await (await client.reset("tally", { seed: 1 })).step("a")).reward).toBe(1000);
 });

@@ -91,7 +91,9 @@ class Dispatcher:
 
     def tick(self, elapsed: float) -> None:
         self._fleet.maintain()
-        failure = self._fleet.take_failure() if self._waiting else None
+        if not self._waiting or self._fleet.searching:
+            return
+        failure = self._fleet.take_failure()
         now = monotonic()
         for call, setback in list(self._waiting.items()):
             if failure or setback.waited > self._retry_seconds:

@@ -97,6 +97,11 @@ class Fleet:
     def streams(self) -> list[Stream]:
         return [replica.stream for replica in self._replicas + self._retired if replica.stream]
 
+    @property
+    def searching(self) -> bool:
+        """Whether the first lookup is still out, so that no replica has been tried."""
+        return not (self._replicas or self._lookup_errors)
+
     def open(self, replica: Replica) -> Stream:
         if replica.stream is None:
             replica.stream = Stream(replica, self._listener)
