@@ -41,10 +41,14 @@ def test_an_episode_is_stepped_forked_graded_and_closed(server):
 def test_gathered_steps_share_a_frame(proxy):
     async def scenario(client):
         episodes = await client.reset_many("tally", range(256))
-        before = proxy.frames_sent()
-        steps = await asyncio.gather(*[episode.step("a") for episode in episodes])
-        assert [step.reward / 1000 for step in steps] == list(range(256))
-        assert proxy.frames_sent() == before + 1
+        frames = []
+        for index in range(8):
+            before = proxy.frames_sent()
+            steps = await asyncio.gather(*[episode.step("a") for episode in episodes])
+            assert [step.reward for step in steps] == [1000 * seed + index for seed in range(256)]
+            frames.append(proxy.frames_sent() - before)
+        # The client's timer sends what is queued too, so it may split any one round.
+        assert min(frames) == 1
 
     play(proxy.url, scenario)
 
