@@ -32,6 +32,8 @@ install_from_git() {
 
 install_from_tarball() {
   cd "$work/clone" && ln -s "$checkout/node_modules" node_modules
+  # Slow to build. The install from git builds its own, and the two must match.
+  mkdir dist && cp -R "$checkout/dist/sandbox" dist
   npm pack --pack-destination "$work" >/dev/null
   npm install --global --prefix "$work/global" --ignore-scripts "$work"/codedrill-*.tgz >/dev/null
 }

@@ -18,9 +18,14 @@ async function ensure(folder, inputs, commands) {
   return true;
 }
 
-function ensureVenv(folder, requirements, installs) {
-  const create = [windows ? "python" : "python3", "-m", "venv", folder];
-  return ensure(folder, [requirements, "python/pyproject.toml"], [create, ...installs]);
+/** uv fetches packages in parallel and shares them between checkouts; pip takes minutes. */
+function ensureVenv(folder, interpreter, requirements, ...others) {
+  const commands = [
+    [windows ? "python" : "python3", "-m", "venv", folder],
+    [interpreter, "-m", "pip", "install", "-q", "uv"],
+    [interpreter, "-m", "uv", "pip", "install", "-q", "-r", requirements, ...others],
+  ];
+  return ensure(folder, [requirements, "python/pyproject.toml"], commands);
 }
 
 async function build() {
@@ -31,17 +36,9 @@ async function build() {
 
 const jobs = [build()];
 if (process.argv.includes("--python")) {
-  const pip = [python, "-m", "pip", "install", "-q", "--no-compile"];
-  const requirements = "requirements-dev.txt";
-  jobs.push(ensureVenv(".venv", requirements, [[...pip, "-r", requirements, "-e", "python"]]));
+  jobs.push(ensureVenv(".venv", python, "requirements-dev.txt", "-e", "./python"));
 }
 if (process.argv.includes("--heavy")) {
-  const requirements = "requirements-heavy.txt";
-  // PyTorch takes gigabytes, which uv fetches in parallel and shares between checkouts.
-  const installs = [
-    [heavyPython, "-m", "pip", "install", "-q", "uv"],
-    [heavyPython, "-m", "uv", "pip", "install", "-q", "-r", requirements],
-  ];
-  jobs.push(ensureVenv(".venv-heavy", requirements, installs));
+  jobs.push(ensureVenv(".venv-heavy", heavyPython, "requirements-heavy.txt"));
 }
 process.exitCode = (await Promise.all(jobs)).every(Boolean) ? 0 : 1;

@@ -35,7 +35,7 @@ def measure(runs: int) -> Iterator[Figure]:
         hold(FEW)
         among_few = [rate() for _ in range(runs + 1)][1:]
         hold(MANY)
-        after = server.resident_bytes()
+        resident = server.resident_bytes()
         assert server.metric("episodes") == MANY
         among_many = [rate() for _ in range(runs)]
 
@@ -43,9 +43,9 @@ def measure(runs: int) -> Iterator[Figure]:
         session_kib = asyncio.run(_session_bytes(peer)) / 1024
     shared = "8 episodes share a problem"
     work = "100,000 fresh review episodes: server and workers"
-    yield Figure(work, "MiB", [after / 2**20], at_most=1024, cached=shared)
+    yield Figure(work, "MiB", [resident / 2**20], at_most=1024, cached=shared)
     work, peer_name = "All of that, for each episode", "OpenEnv, one more session"
-    yield Figure(work, "KiB", [after / MANY / 1024], peer_name, [session_kib], cached=shared)
+    yield Figure(work, "KiB", [resident / MANY / 1024], peer_name, [session_kib], cached=shared)
     work = "256 in flight, beside 100,000 live episodes"
     yield Figure(work, "steps/s", among_many, "beside 1,000", among_few, 0.9, cached=shared)
 

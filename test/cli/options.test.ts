@@ -1,11 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { afterEach, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { flag, list, Subcommand } from "../../src/cli/options.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { MAIN } from "./serve-process.js";
-
-afterEach(() => vi.unstubAllEnvs());
 
 function help(...command: string[]): string {
   return spawnSync(process.execPath, [MAIN, ...command, "--help"], { encoding: "utf8" }).stdout;

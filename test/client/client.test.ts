@@ -8,11 +8,10 @@ import { MAX_BATCH_CALLS, MAX_MESSAGE_BYTES } from "../../src/core/limits.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { builtInEnvironments } from "../../src/environments/registry.js";
 import { AuditActionSchema, AuditCommand, BatchError, Code, Split } from "../../src/index.js";
-import { testSandbox } from "../support/sandbox.js";
+import { sandbox } from "../support/sandbox.js";
 import { scratchFiles } from "../support/scratch.js";
 import { open, PATIENT, proxy, seeds, serve } from "./network.js";
 
-const sandbox = testSandbox();
 const scratch = scratchFiles();
 const node = (...args: string[]) => promisify(execFile)(process.execPath, args);
 const entry = pathToFileURL(packagePath("dist/src/index.js"));

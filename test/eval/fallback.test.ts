@@ -4,9 +4,9 @@ import { Catalog } from "../../src/core/catalog.js";
 import { builtInEnvironments } from "../../src/environments/registry.js";
 import { admit } from "../../src/eval/fallback.js";
 import { textAction } from "../../src/eval/replay.js";
-import { testSandbox } from "../support/sandbox.js";
+import { sandbox } from "../support/sandbox.js";
 
-const catalog = new Catalog(builtInEnvironments(testSandbox()));
+const catalog = new Catalog(builtInEnvironments(sandbox));
 const start = (taskId: string) => catalog.start({ taskId, split: Split.TEST, seed: 0 });
 
 test.each([

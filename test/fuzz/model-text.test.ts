@@ -5,10 +5,10 @@ import { ActionSchema, Split } from "../../gen/codedrill/v1/environment_pb.js";
 import { Catalog } from "../../src/core/catalog.js";
 import { builtInEnvironments } from "../../src/environments/registry.js";
 import { textAction } from "../../src/eval/replay.js";
-import { testSandbox } from "../support/sandbox.js";
+import { sandbox } from "../support/sandbox.js";
 import { fuzzRuns, mutated } from "./mutations.js";
 
-const catalog = new Catalog(builtInEnvironments(testSandbox()));
+const catalog = new Catalog(builtInEnvironments(sandbox));
 
 const REPLIES = [
   '{"action_type": "detect", "detected_issues": ["wrong operator"]}',

@@ -2,11 +2,10 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../src/core/package-path.js";
 import { holdOut } from "../../src/packs/importer.js";
-import { testSandbox } from "../support/sandbox.js";
+import { sandbox } from "../support/sandbox.js";
 import { scratchFiles } from "../support/scratch.js";
 import { importFunctions } from "./playing.js";
 
-const sandbox = testSandbox();
 const file = scratchFiles();
 
 const DOUBLE = {

@@ -8,11 +8,10 @@ import { packagePath } from "../../src/core/package-path.js";
 import { builtInEnvironments } from "../../src/environments/registry.js";
 import { textAction } from "../../src/eval/replay.js";
 import { type PackContent, readPack, writePack } from "../../src/packs/pack-file.js";
-import { testSandbox } from "../support/sandbox.js";
+import { sandbox } from "../support/sandbox.js";
 import { scratchFiles } from "../support/scratch.js";
 
 const file = scratchFiles();
-const sandbox = testSandbox();
 // Users keep packs for ever: never write these fixtures again. A new version gets its own.
 const VERSION_1 = packagePath("test/packs/fixtures/version-1-functions.pack");
 const stored = readFileSync(VERSION_1, "utf8");

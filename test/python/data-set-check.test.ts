@@ -1,9 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { checkAccepts, recordCalls } from "../../src/python/data-set-check.js";
 import type { SourceFunction } from "../../src/python/source-function.js";
-import { testSandbox } from "../support/sandbox.js";
-
-const sandbox = testSandbox();
+import { sandbox } from "../support/sandbox.js";
 
 async function recorded(code: string, ...lines: string[]): Promise<SourceFunction> {
   const check = `def check(candidate):\n${lines.map((line) => `    ${line}\n`).join("")}`;

@@ -2,9 +2,8 @@ import { expect, test } from "vitest";
 import { MAX_CODE_BYTES } from "../../src/core/limits.js";
 import { judge, runReference } from "../../src/python/judge.js";
 import type { SourceFunction } from "../../src/python/source-function.js";
-import { testSandbox } from "../support/sandbox.js";
+import { sandbox } from "../support/sandbox.js";
 
-const sandbox = testSandbox();
 const define = (body: string) => `def f(items):\n    ${body}\n`;
 
 const DISTINCT: SourceFunction = {

@@ -1,9 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { equalValues, formatValue, type Value } from "../../src/python/value.js";
-import { testSandbox } from "../support/sandbox.js";
-
-const sandbox = testSandbox();
+import { sandbox } from "../support/sandbox.js";
 
 async function evaluate(calls: string[]): Promise<Value[]> {
   const { outcomes } = await sandbox.run({ code: "", calls });

@@ -1,9 +1,4 @@
-import { afterAll } from "vitest";
 import { SandboxPool } from "../../src/python/sandbox/pool.js";
 
-/** A real sandbox that closes when the test file ends. Call it at the top of the file. */
-export function testSandbox(workers = 1): SandboxPool {
-  const sandbox = new SandboxPool({ workers });
-  afterAll(() => sandbox.close());
-  return sandbox;
-}
+/** A real sandbox. Test files share it, as a warm one is much faster; it ends with their process. */
+export const sandbox = new SandboxPool({ workers: 1 });

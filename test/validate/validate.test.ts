@@ -8,11 +8,10 @@ import { packagePath } from "../../src/core/package-path.js";
 import { builtInEnvironments } from "../../src/environments/registry.js";
 import { type Validation, validate } from "../../src/validate/validate.js";
 import { counter } from "../support/counter.js";
-import { testSandbox } from "../support/sandbox.js";
+import { sandbox } from "../support/sandbox.js";
 import { serveCounter } from "../support/server.js";
 
 const PROTOCOLS = ["grpc", "rollout", "grpc-web", "connect", "websocket", "http", "mcp"];
-const sandbox = testSandbox();
 const { environment: honest } = counter();
 
 /** The counter, with each step's reward passed through `bend`. */

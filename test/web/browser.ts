@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
-import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { test as base, expect } from "vitest";
 
 /** As HTML, this would add an element and run a script. */
@@ -17,13 +17,19 @@ type Visit = (url: string, options?: BrowserContextOptions) => Promise<Page>;
  * `visit` opens a page in Chromium. The test fails if a page throws, breaks its own
  * Content-Security-Policy, or asks another origin for anything.
  */
-export const test = base.extend<{ visit: Visit }>({
-  visit: async ({ skip }, use) => {
-    skip(!executablePath, "there is no chromium on PATH");
-    const browser = await chromium.launch({
-      executablePath,
-      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
-    });
+export const test = base.extend<{ browser: Browser | undefined; visit: Visit }>({
+  browser: [
+    // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
+      const browser = executablePath ? await chromium.launch({ executablePath, args }) : undefined;
+      await use(browser);
+      await browser?.close();
+    },
+    { scope: "file" },
+  ],
+  visit: async ({ browser, skip }, use) => {
+    if (!browser) return skip("there is no chromium on PATH");
     const faults: string[] = [];
     await use(async (url, options) => {
       const viewport = { width: 1280, height: 800 };
@@ -41,7 +47,7 @@ export const test = base.extend<{ visit: Visit }>({
       await page.goto(url);
       return page;
     });
-    await browser.close();
+    await Promise.all(browser.contexts().map((context) => context.close()));
     expect(faults).toEqual([]);
   },
 });

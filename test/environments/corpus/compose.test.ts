@@ -6,9 +6,8 @@ import { composeFunction } from "../../../src/environments/corpus/compose.js";
 import { type CorpusFunction, DIFFICULTIES } from "../../../src/environments/corpus/corpus.js";
 import { STAGES, templates } from "../../../src/environments/corpus/templates.js";
 import { differingCases, runReference } from "../../../src/python/judge.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 
-const sandbox = testSandbox();
 const READINGS = readFileSync(new URL("readings.py", import.meta.url), "utf8");
 const allTemplates = (split: Split) => STAGES.flatMap((stage) => templates(split, stage));
 

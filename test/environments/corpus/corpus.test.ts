@@ -6,9 +6,8 @@ import {
   writtenFunctions,
 } from "../../../src/environments/corpus/corpus.js";
 import { runReference } from "../../../src/python/judge.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 
-const sandbox = testSandbox();
 const SPLITS = [Split.TRAIN, Split.TEST];
 const functions = SPLITS.flatMap((split) => writtenFunctions(split));
 

@@ -3,10 +3,9 @@ import { Split } from "../../../gen/codedrill/v1/environment_pb.js";
 import { textAction } from "../../../src/check/play.js";
 import { Catalog } from "../../../src/core/catalog.js";
 import { loadCustomEnvironment } from "../../../src/environments/custom/load.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { scratchFiles } from "../../support/scratch.js";
 
-const sandbox = testSandbox();
 const scratch = scratchFiles();
 let modules = 0;
 

@@ -13,12 +13,11 @@ import {
 import { refactorEnvironment } from "../../../src/environments/refactor/environment.js";
 import { totalOf } from "../../../src/environments/refactor/rewards.js";
 import type { Program } from "../../../src/python/program.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { compareAgents, oracle, play, problemOf, seen, stateOf, take } from "./agents.js";
 import { PASSING, packOf } from "./samples.js";
 
 const HARD = "refactor/full_refactor";
-const sandbox = testSandbox();
 const environment = refactorEnvironment(sandbox);
 const catalog = new Catalog([environment]);
 const taskIds = catalog.tasks.map(({ id }) => id);

@@ -5,9 +5,9 @@ import { packagePath } from "../../../src/core/package-path.js";
 import { refactorEnvironment } from "../../../src/environments/refactor/environment.js";
 import { startServer } from "../../../src/server/server.js";
 import { python } from "../../support/python.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 
-const server = await startServer({ environments: [refactorEnvironment(testSandbox())], port: 0 });
+const server = await startServer({ environments: [refactorEnvironment(sandbox)], port: 0 });
 afterAll(() => server.close());
 
 test.each([

@@ -6,11 +6,10 @@ import { packagePath } from "../../../src/core/package-path.js";
 import { writtenFunctions } from "../../../src/environments/corpus/corpus.js";
 import { rewriteAction } from "../../../src/environments/refactor/actions.js";
 import { refactorEnvironment } from "../../../src/environments/refactor/environment.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { problemOf, seen, take } from "./agents.js";
 import { fromSource, PASSING, packOf } from "./samples.js";
 
-const sandbox = testSandbox();
 const catalog = new Catalog([refactorEnvironment(sandbox, [packOf("class", [PASSING])])]);
 const start = async (seed: number, taskId = "refactor/class") =>
   catalog.start({ taskId, split: Split.TRAIN, seed });

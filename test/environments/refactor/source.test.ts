@@ -3,11 +3,11 @@ import { Catalog } from "../../../src/core/catalog.js";
 import { Code } from "../../../src/core/errors.js";
 import { rewriteAction, SUBMIT } from "../../../src/environments/refactor/actions.js";
 import { refactorEnvironment } from "../../../src/environments/refactor/environment.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { oracle, play, seen, take } from "./agents.js";
 import { fromSource } from "./samples.js";
 
-const catalog = new Catalog([refactorEnvironment(testSandbox())]);
+const catalog = new Catalog([refactorEnvironment(sandbox)]);
 
 const squares = (docstring = "") => `def squares(numbers):
 ${docstring}    tmp = []

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findLabel, ISSUE_LABELS } from "../../../src/environments/review/labels.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { say, starter } from "./fixtures.js";
 
-const start = starter(testSandbox());
+const start = starter(sandbox);
 const FIX = "def add(a, b):\n    return a + b\n";
 const BUGGY = FIX.replace("+", "-");
 const block = (code: string) => `\`\`\`python\n${code}\`\`\``;

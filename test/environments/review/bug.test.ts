@@ -5,9 +5,8 @@ import { leavesTrace } from "../../../src/environments/review/bugs/traces.js";
 import { labelsOfDifference } from "../../../src/environments/review/diagnose.js";
 import { ISSUE_LABELS, type IssueLabel } from "../../../src/environments/review/labels.js";
 import { runReference } from "../../../src/python/judge.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 
-const sandbox = testSandbox();
 const define = (body: string) => `def f(a, b):\n    ${body.replaceAll("\n", "\n    ")}\n`;
 
 describe("injection", () => {

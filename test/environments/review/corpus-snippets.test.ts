@@ -7,11 +7,10 @@ import { ISSUE_LABELS } from "../../../src/environments/review/labels.js";
 import { LEVELS, type Snippet } from "../../../src/environments/review/snippet.js";
 import { type ReviewState, snippetsOf } from "../../../src/environments/review/state.js";
 import { differingCases, judge, runReference, runSubmission } from "../../../src/python/judge.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { sampleOf } from "../../support/sweep.js";
 import { playOracle, snippetOf, starter } from "./fixtures.js";
 
-const sandbox = testSandbox();
 const start = starter(sandbox);
 const environment = reviewEnvironment(sandbox);
 const SPLITS = [Split.TRAIN, Split.TEST] as const;

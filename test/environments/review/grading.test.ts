@@ -3,10 +3,9 @@ import { Code, CodedrillError } from "../../../src/core/errors.js";
 import { MAX_CODE_BYTES } from "../../../src/core/limits.js";
 import { fixAction } from "../../../src/environments/review/answer-text.js";
 import { SandboxPool } from "../../../src/python/sandbox/pool.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { snippetOf, starter, TOP_WORDS } from "./fixtures.js";
 
-const sandbox = testSandbox();
 const start = starter(sandbox);
 const { code: right, buggyCode: buggy = "" } = TOP_WORDS;
 

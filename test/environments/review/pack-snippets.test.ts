@@ -2,10 +2,9 @@ import { expect, test } from "vitest";
 import { Split } from "../../../gen/codedrill/v1/environment_pb.js";
 import type { FunctionRow } from "../../../src/environments/pack.js";
 import { reviewEnvironment } from "../../../src/environments/review/environment.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { packOf, playOracle, snippetOf, starter, TOP_WORDS } from "./fixtures.js";
 
-const sandbox = testSandbox();
 const CLEAN: FunctionRow = { ...TOP_WORDS, id: "clean", buggyCode: undefined, issues: undefined };
 
 async function snippetsFor(row: FunctionRow, count: number) {

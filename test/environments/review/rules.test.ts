@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { ReviewActionSchema, ReviewPhase } from "../../../gen/codedrill/v1/review_pb.js";
 import { detectAction, riskAction } from "../../../src/environments/review/answer-text.js";
 import { ISSUE_LABELS } from "../../../src/environments/review/labels.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { playOracle, say, snippetOf, starter, TOP_WORDS } from "./fixtures.js";
 
-const start = starter(testSandbox());
+const start = starter(sandbox);
 
 test("the first problem opens with a sum that subtracts", async () => {
   expect((await start("review/classic")).observe(false).kind.value).toMatchObject({

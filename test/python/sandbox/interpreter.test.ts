@@ -7,9 +7,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import type { Outcome } from "../../../src/python/program.js";
 import { MAX_PRINTED_BYTES } from "../../../src/python/sandbox/host.js";
 import { SandboxPool } from "../../../src/python/sandbox/pool.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 
-const sandbox = testSandbox();
 const SMALL_LIMIT = 5_000_000;
 
 async function outcome(

@@ -5,11 +5,11 @@ import { builtInEnvironments } from "../../../src/environments/registry.js";
 import { startServer } from "../../../src/server/server.js";
 import { counter } from "../../support/counter.js";
 import type { Dynamic } from "../../support/grpc-js.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 
 /** One server for a whole test file, of the built-in environments and the counter. */
 export async function serveAll() {
-  const environments = [...builtInEnvironments(testSandbox()), counter().environment];
+  const environments = [...builtInEnvironments(sandbox), counter().environment];
   const server = await startServer({ environments, port: 0 });
   afterAll(() => server.close());
   return server;

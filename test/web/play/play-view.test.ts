@@ -8,11 +8,11 @@ import type { AuditState } from "../../../src/environments/audit/state.js";
 import { builtInEnvironments } from "../../../src/environments/registry.js";
 import { startServer } from "../../../src/server/server.js";
 import { packOf, say, snippetOf, TOP_WORDS } from "../../environments/review/fixtures.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { atStep, choose, expectAccessible, MARKUP, press, test, textsOf } from "../browser.js";
 import { serveEcho } from "../echo.js";
 
-const environments = builtInEnvironments(testSandbox(), [packOf([TOP_WORDS])]);
+const environments = builtInEnvironments(sandbox, [packOf([TOP_WORDS])]);
 const server = await startServer({ environments, port: 0 });
 afterAll(() => server.close());
 

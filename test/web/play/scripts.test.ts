@@ -11,7 +11,7 @@ import type { Link } from "../../../web/link.js";
 import { curlScript, pythonScript, type Server } from "../../../web/play/scripts.js";
 import { packOf, TOP_WORDS } from "../../environments/review/fixtures.js";
 import { python } from "../../support/python.js";
-import { testSandbox } from "../../support/sandbox.js";
+import { sandbox } from "../../support/sandbox.js";
 import { scratchFiles } from "../../support/scratch.js";
 import { serveEcho } from "../echo.js";
 
@@ -24,7 +24,7 @@ const AWKWARD = [
 ].join(" ");
 
 const scratch = scratchFiles();
-const environments = builtInEnvironments(testSandbox(), [packOf([TOP_WORDS])]);
+const environments = builtInEnvironments(sandbox, [packOf([TOP_WORDS])]);
 const actionsOf = (...all: JsonValue[]) => all.map((json) => fromJson(ActionSchema, json));
 
 async function run(command: string, file: string): Promise<string> {

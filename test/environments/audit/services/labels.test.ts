@@ -71,7 +71,7 @@ describe.each(["python", "javascript"] as const)("a %s service", (language) => {
     test.each(Object.values(SERVICE_CATEGORIES).flat())(
       "shows %s in every finding and no twin, and both do their job",
       async (kind) => {
-        // Every frame and every pair of names gets a turn.
+        // Every frame gets a turn, and in the whole sweep every pair of names.
         const all = variants(language, split, kind);
         for (const [at, variant] of all.entries()) {
           const pairs = variant.pairs.filter((_, turn) => turn % all.length === at);

@@ -7,9 +7,7 @@ import { refactorSource } from "../../../../src/cli/refactor.js";
 import { applyTransform } from "../../../../src/environments/refactor/transforms/apply.js";
 import type { Run } from "../../../../src/python/program.js";
 import { publicData } from "../../../support/public-data.js";
-import { testSandbox } from "../../../support/sandbox.js";
-
-const sandbox = testSandbox();
+import { sandbox } from "../../../support/sandbox.js";
 
 const TRANSFORMS = [
   Transform.RENAME_VARIABLE,
