@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import random
 import re
 import socket
 import subprocess
@@ -98,6 +99,14 @@ class Proxy:
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def lasting_port():
+    """A free port for a server that restarts. The system hands out none this low meanwhile."""
+    for port in random.SystemRandom().sample(range(10_240, 32_768), 20):
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is free")
 
 
 def eventually(condition):

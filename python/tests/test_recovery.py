@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from codedrill import BatchError, Client, CodedrillError
 from grpc import StatusCode
-from servers import eventually, history
+from servers import eventually, history, lasting_port
 
 
 def sizes(servers):
@@ -100,7 +100,7 @@ def test_new_addresses_are_found_and_a_replay_needs_the_same_revision(server, se
 
 
 def test_a_full_or_lost_server_is_retried_until_the_stated_time_is_up(serve):
-    server = serve("--max-episodes", 1)
+    server = serve("--max-episodes", 1, port=lasting_port())
     with (
         ThreadPoolExecutor() as pool,
         Client(server.url) as patient,

@@ -8,6 +8,7 @@ import { MAX_BATCH_CALLS, MAX_MESSAGE_BYTES } from "../../src/core/limits.js";
 import { packagePath } from "../../src/core/package-path.js";
 import { builtInEnvironments } from "../../src/environments/registry.js";
 import { AuditActionSchema, AuditCommand, BatchError, Code, Split } from "../../src/index.js";
+import { lastingPort } from "../support/port.js";
 import { sandbox } from "../support/sandbox.js";
 import { scratchFiles } from "../support/scratch.js";
 import { open, PATIENT, proxy, seeds, serve } from "./network.js";
@@ -107,7 +108,7 @@ test("the server's refusal keeps its code and message", async () => {
 });
 
 test("with nothing listening the first call says so, and a later one tries again", async () => {
-  const gone = await serve();
+  const gone = await serve({ port: await lastingPort() });
   await gone.close();
   const client = open(gone.url, { retrySeconds: 1e6 });
   await expect(client.listTasks()).rejects.toThrow(/ECONNREFUSED.*`codedrill serve`/);

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Code, type Episode } from "../../src/index.js";
 import type { Server } from "../../src/server/server.js";
+import { lastingPort } from "../support/port.js";
 import { open, PATIENT, proxy, seeds, serve } from "./network.js";
 
 const sizes = (servers: Server[]) => servers.map(({ service }) => service.store.size);
@@ -81,7 +82,8 @@ test("episodes spread evenly, and a problem's episodes stay together", async () 
 });
 
 test("no episode is lost as replicas stop one after another and come back", async () => {
-  const servers = [await serve(), await serve(), await serve()];
+  const start = async () => serve({ port: await lastingPort() });
+  const servers = [await start(), await start(), await start()];
   const client = open(urls(servers));
   const episodes = await client.resetMany("tally", seeds(300));
   for (const [round, server] of servers.entries()) {
@@ -151,7 +153,7 @@ test("a full server is retried until it has room, or the stated time is up", asy
 });
 
 test("an episode outlasts an outage that its call did not", async () => {
-  const server = await serve();
+  const server = await serve({ port: await lastingPort() });
   const episode = await open(server.url, { retrySeconds: 0.3 }).reset("tally", { actions: ["a"] });
   await server.close();
   await expect(episode.step("b")).rejects.toThrow(/gave up after 0.3 s.*127.0.0.1/);

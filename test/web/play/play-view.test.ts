@@ -8,6 +8,7 @@ import type { AuditState } from "../../../src/environments/audit/state.js";
 import { builtInEnvironments } from "../../../src/environments/registry.js";
 import { startServer } from "../../../src/server/server.js";
 import { packOf, say, snippetOf, TOP_WORDS } from "../../environments/review/fixtures.js";
+import { lastingPort } from "../../support/port.js";
 import { sandbox } from "../../support/sandbox.js";
 import { atStep, choose, expectAccessible, MARKUP, press, test, textsOf } from "../browser.js";
 import { serveEcho } from "../echo.js";
@@ -238,7 +239,7 @@ describe("any environment", () => {
   });
 
   test("an episode, and the reply being typed, outlast the server", async ({ visit }) => {
-    const { server: first } = await serveEcho();
+    const { server: first } = await serveEcho({ port: await lastingPort() });
     const page = await visit(first.url);
     await reply(page, "before", 1);
     await first.close();
