@@ -82,6 +82,7 @@ async function serve(options: ServeOptions): Promise<void> {
   const tls = await readTls(options);
   const log = pino({ level: options.logLevel }, destination({ dest: 2, sync: true }));
   const { environments, sandbox } = await loadEnvironments(options);
+  sandbox.warmUp();
   const server = await startServer({
     ...options,
     allowOrigins: options.allowOrigin,
@@ -110,7 +111,7 @@ async function serve(options: ServeOptions): Promise<void> {
   process.on("SIGINT", () => stop(0));
   if (options.stopWithStdin) process.stdin.on("end", () => stop(0)).resume();
 
-  // Running a program starts every worker. A replica that cannot grade must not pass for healthy.
+  // A replica that cannot grade must not pass for healthy.
   sandbox.run({ code: "", calls: [], compileOnly: true }).then(
     () => log.info("the sandbox is ready"),
     (err) => {

@@ -1,5 +1,5 @@
 import OpenAI from "openai";
-import { z } from "zod";
+import * as z from "zod";
 import { Code, CodedrillError } from "../core/errors.js";
 import type { Agent, Turn } from "./agent.js";
 

@@ -1,5 +1,5 @@
 // No Node imports here: a browser reads trajectories too.
-import { z } from "zod";
+import * as z from "zod";
 import { Code, CodedrillError, oneLine } from "../core/errors.js";
 import { jsonLine } from "./json-line.js";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { quote, suggest } from "../core/errors.js";
 import type { FunctionRow } from "../environments/pack.js";
 import { findLabel, ISSUE_LABELS } from "../environments/review/labels.js";

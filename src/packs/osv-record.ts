@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { quote } from "../core/errors.js";
 import { ECOSYSTEMS, type Ecosystem } from "../environments/audit/dependencies/versions.js";
 import type { AdvisoryRow } from "../environments/pack.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import * as z from "zod";
 import { Code, CodedrillError, oneLine } from "../core/errors.js";
 import { ECOSYSTEMS } from "../environments/audit/dependencies/versions.js";
 import type { Pack } from "../environments/pack.js";

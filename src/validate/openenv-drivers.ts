@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { on, once } from "node:events";
 import { WebSocket } from "ws";
-import { z } from "zod";
+import * as z from "zod";
 import type { Action } from "../../gen/codedrill/v1/environment_pb.js";
 import { Code, CodedrillError, quote } from "../core/errors.js";
 import { writeAction } from "../server/openenv/actions.js";

@@ -1,6 +1,6 @@
 import { access } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
-import { z } from "zod";
+import * as z from "zod";
 import type { Environment } from "../../core/environment.js";
 import { Code, CodedrillError, quote } from "../../core/errors.js";
 import type { Program, Sandbox } from "../../python/program.js";

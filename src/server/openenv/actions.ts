@@ -1,6 +1,6 @@
 import { create, type DescMessage, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
-import { z } from "zod";
+import * as z from "zod";
 import { AuditActionSchema } from "../../../gen/codedrill/v1/audit_pb.js";
 import {
   type Action,

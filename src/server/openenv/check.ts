@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Code, CodedrillError } from "../../core/errors.js";
 import { checkLimit } from "../../core/limits.js";
 

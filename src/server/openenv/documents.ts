@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { packagePath } from "../../core/package-path.js";
 import { ACTION_SHAPES } from "./actions.js";
 import type { Mount } from "./mount.js";

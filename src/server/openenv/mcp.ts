@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Code, quote } from "../../core/errors.js";
 import type { ServerContext } from "../context.js";
 import { check, isObject } from "./check.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Awaitable, andThen } from "../../core/awaitable.js";
 import { Code, type CodedrillError, quote } from "../../core/errors.js";
 import { parseJson } from "../http-json.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import * as pb from "../../../gen/codedrill/v1/environment_pb.js";
 import type { Channel } from "../../core/environment.js";
 import { writeAction } from "./actions.js";

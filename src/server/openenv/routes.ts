@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { z } from "zod";
+import * as z from "zod";
 import * as pb from "../../../gen/codedrill/v1/environment_pb.js";
 import { readAction, stepIndexShape, transformIndex } from "./actions.js";
 import { check, invalid, isObject } from "./check.js";

@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { z } from "zod";
+import * as z from "zod";
 import * as pb from "../../../gen/codedrill/v1/environment_pb.js";
 import { replay } from "../../core/replay.js";
 import { check, invalid } from "./check.js";

@@ -1,5 +1,5 @@
 import type { DescEnumValue, DescField } from "@bufbuild/protobuf";
-import { z } from "zod";
+import * as z from "zod";
 import * as audit from "../../../gen/codedrill/v1/audit_pb.js";
 import { type Action, ActionSchema } from "../../../gen/codedrill/v1/environment_pb.js";
 import { RefactorActionSchema } from "../../../gen/codedrill/v1/refactor_pb.js";

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { parse } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { DIALECTS, type Dialect, type Language } from "./dialect.js";
 import {
   compileSections,
