@@ -44,6 +44,8 @@ def measure_grades(runs: int) -> Iterator[Figure]:
         print(f"skipped: {HUMANEVAL} is absent; set CODEDRILL_DATA to its folder", file=sys.stderr)
         return
     rows = [json.loads(line) for line in gzip.decompress(HUMANEVAL.read_bytes()).splitlines()]
+    ours = []
+    peers: dict[str, list[float]] = {"human-eval": [], "python3": []}
     with tempfile.TemporaryDirectory() as folder:
         pack = Path(folder, "humaneval.pack")
         flags = ["--format", "humaneval", "--name", "he", "--out", str(pack)]
@@ -55,14 +57,18 @@ def measure_grades(runs: int) -> Iterator[Figure]:
         problems = [{**row, "prompt": row["prompt"] + row["canonical_solution"]} for row in rows]
         with codedrill_server("--pack", str(pack), "--workers", "1") as server:
             with Client(server.url) as client:
-                ours = [_median_grade_ms(client, problems) for _ in range(runs + 1)][1:]
+                _median_grade_ms(client, problems)
+                for _ in range(runs):
+                    ours.append(_median_grade_ms(client, problems))
+                    for grader, times in peers.items():
+                        times.append(1000 * median(peer_timings(grader, 1, problems)["each"]))
             assert server.metric("sandbox_runs_total") >= (runs + 1) * len(problems)
 
     for grader, name, target in [
         ("human-eval", "human-eval", 5),
         ("python3", "a fresh `python3`", 2.5),
     ]:
-        peer = [1000 * median(peer_timings(grader, 1, problems)["each"]) for _ in range(runs)]
+        peer = peers[grader]
         cached = "no verdict; each row's calls are compiled once"
         yield Figure("Uncached grade, HumanEval", "ms", ours, name, peer, target, cached=cached)
 

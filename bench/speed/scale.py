@@ -1,43 +1,56 @@
 """What 100,000 live episodes cost, in memory and in the speed of other steps."""
 
 import asyncio
+import multiprocessing
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 from codedrill import Client, Episode
 from figure import Figure
 from openenv.core.generic_client import GenericEnvClient
-from plans import AUDIT_TASKS, IN_FLIGHT, REVIEW_TASKS, ROLLOUTS_PER_PROBLEM, fresh_plans
+from plans import AUDIT_TASKS, IN_FLIGHT, REVIEW_TASKS, ROLLOUTS_PER_PROBLEM, Plan, fresh_plans
 from rollouts import per_second, play_in_batches
 from servers import Server, codedrill_server, openenv_server
 
 FEW, MANY = 1_000, 100_000
 PEER_SESSIONS = 500
 
+# What each trainer's process holds.
+_client: Client
+_held: list[Episode] = []
+
+
+def _hold(url: str, count: int) -> None:
+    global _client
+    _client = Client(url)
+    for start in range(0, count, IN_FLIGHT):
+        task_id = REVIEW_TASKS[start // IN_FLIGHT % len(REVIEW_TASKS)]
+        numbers = range(start, min(count, start + IN_FLIGHT))
+        _held.extend(_client.reset_many(task_id, [n // ROLLOUTS_PER_PROBLEM for n in numbers]))
+
+
+def _rate(plans: list[Plan]) -> float:
+    return per_second(lambda: play_in_batches(_client, plans))
+
 
 def measure(runs: int) -> Iterator[Figure]:
     """Memory is measured once, since generating 12,500 problems takes minutes."""
-    rounds = iter(fresh_plans(AUDIT_TASKS, 2 * runs + 1, 256))
-    held: list[Episode] = []
-    with codedrill_server() as server, Client(server.url) as client:
-
-        def hold(count: int) -> None:
-            while len(held) < count:
-                task_id = REVIEW_TASKS[len(held) // IN_FLIGHT % len(REVIEW_TASKS)]
-                numbers = range(len(held), min(count, len(held) + IN_FLIGHT))
-                held.extend(
-                    client.reset_many(task_id, [n // ROLLOUTS_PER_PROBLEM for n in numbers])
-                )
-
-        def rate() -> float:
-            plans = next(rounds)
-            return per_second(lambda: play_in_batches(client, plans))
-
-        hold(FEW)
-        among_few = [rate() for _ in range(runs + 1)][1:]
-        hold(MANY)
-        resident = server.resident_bytes()
-        assert server.metric("episodes") == MANY
-        among_many = [rate() for _ in range(runs)]
+    rounds = fresh_plans(AUDIT_TASKS, runs + 1, 256)
+    # Live episodes may slow a client too, so each side has a process of its own.
+    trainer = partial(ProcessPoolExecutor, 1, multiprocessing.get_context("fork"))
+    with (
+        codedrill_server() as quiet,
+        codedrill_server() as crowded,
+        trainer() as few,
+        trainer() as many,
+    ):
+        few.submit(_hold, quiet.url, FEW).result()
+        many.submit(_hold, crowded.url, MANY).result()
+        resident = crowded.resident_bytes()
+        assert (quiet.metric("episodes"), crowded.metric("episodes")) == (FEW, MANY)
+        rates = [[side.submit(_rate, plans).result() for side in (few, many)] for plans in rounds]
+    among_few, among_many = map(list, zip(*rates[1:], strict=True))
 
     with openenv_server() as peer:
         session_kib = asyncio.run(_session_bytes(peer)) / 1024

@@ -1,6 +1,7 @@
 """Steps that need no sandbox: the oracle's audit episodes, resets included."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import median
 
 from codedrill import Client
@@ -26,25 +27,22 @@ MANY, FEW = 512, 32
 def measure(runs: int) -> Iterator[Figure]:
     with codedrill_server() as ours, openenv_server() as theirs, Client(ours.url) as client:
 
-        def repeat(problems: int, rate: Callable[[list[Plan]], float]) -> list[float]:
-            """Every run has new seeds. One more run comes first, to warm up."""
-            return [rate(plans) for plans in fresh_plans(AUDIT_TASKS, runs + 1, problems)][1:]
-
-        def echo(sessions: int) -> list[float]:
-            url = theirs.url
-            return repeat(
-                FEW, lambda plans: openenv_steps_per_second(url, echo_scripts(plans), sessions)
-            )
+        def echo(sessions: int, plans: list[Plan]) -> float:
+            return openenv_steps_per_second(theirs.url, echo_scripts(plans), sessions)
 
         def over_websocket(plans: list[Plan]) -> float:
             return openenv_steps_per_second(f"{ours.url}/envs/audit", audit_scripts(plans), 1)
 
-        batched = repeat(MANY, lambda plans: per_second(lambda: play_in_batches(client, plans)))
-        peer = {sessions: echo(sessions) for sessions in OPENENV_SESSIONS}
-        best = max(peer, key=lambda sessions: median(peer[sessions]))
-        unary = repeat(FEW, lambda plans: per_second(lambda: play_unary(ours.url, plans)))
-        lone = repeat(FEW, lambda plans: per_second(lambda: play_one_by_one(client, plans)))
-        websocket = repeat(FEW, over_websocket)
+        batched, unary, lone, websocket, *echoes = _in_turns(
+            runs,
+            (MANY, lambda plans: per_second(lambda: play_in_batches(client, plans))),
+            (FEW, lambda plans: per_second(lambda: play_unary(ours.url, plans))),
+            (FEW, lambda plans: per_second(lambda: play_one_by_one(client, plans))),
+            (FEW, over_websocket),
+            *[(FEW, partial(echo, sessions)) for sessions in OPENENV_SESSIONS],
+        )
+    peer = dict(zip(OPENENV_SESSIONS, echoes, strict=True))
+    best = max(peer, key=lambda sessions: median(peer[sessions]))
 
     for work, rates, peer_name, peer_rates, target in [
         ("256 episodes in flight", batched, f"OpenEnv echo, {best} sessions", peer[best], 20),
@@ -53,3 +51,13 @@ def measure(runs: int) -> Iterator[Figure]:
         ("OpenEnv's client on our `/ws`", websocket, "on its own server", peer[1], 1.5),
     ]:
         yield Figure(work, "steps/s", rates, peer_name, peer_rates, target, cached=SHARED)
+
+
+def _in_turns(runs: int, *sides: tuple[int, Callable[[list[Plan]], float]]) -> list[list[float]]:
+    """Each side's rates, on so many new problems a run. A first round warms up."""
+    plans = [fresh_plans(AUDIT_TASKS, runs + 1, problems) for problems, _ in sides]
+    rounds = [
+        [rate(own[run]) for (_, rate), own in zip(sides, plans, strict=True)]
+        for run in range(runs + 1)
+    ]
+    return [list(rates) for rates in zip(*rounds[1:], strict=True)]
