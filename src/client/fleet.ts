@@ -66,8 +66,7 @@ export class Fleet {
    * refuses this client. The next call then starts afresh.
    */
   takeFailure(): CodedrillError | undefined {
-    if (this.#replicas.length === 0 && this.#lookupErrors.length === 0) return undefined;
-    if (this.#replicas.some((replica) => !replica.error)) return undefined;
+    if (this.searching || this.#replicas.some((replica) => !replica.error)) return undefined;
     const refusals = this.#replicas.flatMap(({ error }) =>
       error && FINAL_CODES.includes(error.code) ? [error] : [],
     );

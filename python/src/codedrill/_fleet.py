@@ -154,7 +154,7 @@ class Fleet:
         The next call then starts afresh.
         """
         errors = [replica.error for replica in self._replicas if replica.error]
-        if len(errors) < len(self._replicas) or not (errors or self._lookup_errors):
+        if self.searching or len(errors) < len(self._replicas):
             return None
         refusals = [error.code for error in errors if error.code in FINAL_CODES]
         if self._contacted and (not refusals or len(refusals) < len(errors)):
