@@ -18,8 +18,9 @@ import psutil
 from codedrill import Action, Client, ReviewAction, ReviewPhase
 from figure import Figure
 from plans import REVIEW_TASKS, Plan, batches, fresh_plans
-from rollouts import play_together
+from rollouts import per_second, play_together
 from servers import CLI, ROOT, codedrill_server
+from turns import in_turns
 
 HUMANEVAL = Path(os.environ.get("CODEDRILL_DATA", ROOT / "../shared/data")) / "HumanEval.jsonl.gz"
 REVIEW_PROBLEMS_PER_TASK = 32
@@ -44,8 +45,6 @@ def measure_grades(runs: int) -> Iterator[Figure]:
         print(f"skipped: {HUMANEVAL} is absent; set CODEDRILL_DATA to its folder", file=sys.stderr)
         return
     rows = [json.loads(line) for line in gzip.decompress(HUMANEVAL.read_bytes()).splitlines()]
-    ours = []
-    peers: dict[str, list[float]] = {"human-eval": [], "python3": []}
     with tempfile.TemporaryDirectory() as folder:
         pack = Path(folder, "humaneval.pack")
         flags = ["--format", "humaneval", "--name", "he", "--out", str(pack)]
@@ -57,18 +56,15 @@ def measure_grades(runs: int) -> Iterator[Figure]:
         problems = [{**row, "prompt": row["prompt"] + row["canonical_solution"]} for row in rows]
         with codedrill_server("--pack", str(pack), "--workers", "1") as server:
             with Client(server.url) as client:
-                _median_grade_ms(client, problems)
-                for _ in range(runs):
-                    ours.append(_median_grade_ms(client, problems))
-                    for grader, times in peers.items():
-                        times.append(1000 * median(peer_timings(grader, 1, problems)["each"]))
+                ours, human_eval, fresh = in_turns(
+                    runs,
+                    lambda _: _median_grade_ms(client, problems),
+                    lambda _: 1000 * median(peer_timings("human-eval", 1, problems)["each"]),
+                    lambda _: 1000 * median(peer_timings("python3", 1, problems)["each"]),
+                )
             assert server.metric("sandbox_runs_total") >= (runs + 1) * len(problems)
 
-    for grader, name, target in [
-        ("human-eval", "human-eval", 5),
-        ("python3", "a fresh `python3`", 2.5),
-    ]:
-        peer = peers[grader]
+    for name, peer, target in [("human-eval", human_eval, 5), ("a fresh `python3`", fresh, 2.5)]:
         cached = "no verdict; each row's calls are compiled once"
         yield Figure("Uncached grade, HumanEval", "ms", ours, name, peer, target, cached=cached)
 
@@ -87,25 +83,36 @@ def _median_grade_ms(client: Client, problems: list[dict[str, str]]) -> float:
 
 def measure_reviews(runs: int) -> Iterator[Figure]:
     """Whole episodes, problem generation included, against grading alone. Both use every core."""
-    ours, peer = [], []
+    rounds = [
+        [[_with_distinct_fix(plan) for plan in batch] for batch in batches(plans)]
+        for plans in fresh_plans(REVIEW_TASKS, runs + 1, REVIEW_PROBLEMS_PER_TASK)
+    ]
     with codedrill_server() as server, Client(server.url) as client:
-        for run, plans in enumerate(fresh_plans(REVIEW_TASKS, runs + 1, REVIEW_PROBLEMS_PER_TASK)):
-            groups = [[_with_distinct_fix(plan) for plan in batch] for batch in batches(plans)]
-            start = time.perf_counter()
-            for group in groups:
-                play_together(client, group)
-            rate = sum(map(len, groups)) / (time.perf_counter() - start)
-            if run == 0:
-                continue
-            problems = [_as_human_eval(plan) for group in groups for plan in group]
-            cores = len(psutil.Process().cpu_affinity())
-            ours.append(rate)
-            peer.append(len(problems) / peer_timings("human-eval", cores, problems)["total"])
+        ours, peer = in_turns(
+            runs,
+            lambda run: _episodes_per_second(client, rounds[run]),
+            lambda run: _peer_grades_per_second(rounds[run]),
+        )
     cached = (
         "each problem is generated once for its 8 episodes, from a corpus whose runs are cached"
     )
     work, peer_name = "Whole review episodes", "human-eval, grading alone"
     yield Figure(work, "episodes/s", ours, peer_name, peer, 4, cached=cached)
+
+
+def _episodes_per_second(client: Client, groups: list[list[Plan]]) -> float:
+    def play() -> int:
+        for group in groups:
+            play_together(client, group)
+        return sum(map(len, groups))
+
+    return per_second(play)
+
+
+def _peer_grades_per_second(groups: list[list[Plan]]) -> float:
+    problems = [_as_human_eval(plan) for group in groups for plan in group]
+    cores = len(psutil.Process().cpu_affinity())
+    return len(problems) / float(peer_timings("human-eval", cores, problems)["total"])
 
 
 def _with_distinct_fix(plan: Plan) -> Plan:

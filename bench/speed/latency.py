@@ -13,24 +13,29 @@ from grading import distinct_fix
 from openenv.core.generic_client import GenericEnvClient
 from plans import AUDIT_TASKS, Plan, fresh_plans
 from servers import codedrill_server, openenv_server
+from turns import in_turns
 
 LIGHT_STEP_SECONDS = 3
 HANGS_QUEUED = 8
 
 
 def measure_start(runs: int) -> Iterator[Figure]:
-    ours, peer = [], []
-    for (plan,) in fresh_plans(["review/fix"], runs + 1, 1):
-        start = time.perf_counter()
-        with codedrill_server() as server, Client(server.url) as client:
-            assert client.reset(plan.task_id, plan.seed).step(plan.actions[0]).score == 1
-            ours.append(time.perf_counter() - start)
-        start = time.perf_counter()
-        with openenv_server() as server:
-            peer.append(asyncio.run(_first_step(server.url)) - start)
-    # The first run fills the disk's cache, and Python's of bytecode.
-    ours, peer = ours[1:], peer[1:]
+    rounds = fresh_plans(["review/fix"], runs + 1, 1)
+    ours, peer = in_turns(runs, lambda run: _our_start(*rounds[run]), lambda _: _peer_start())
     yield Figure("Start to first graded step", "s", ours, "OpenEnv, to a step", peer, at_most=2)
+
+
+def _our_start(plan: Plan) -> float:
+    start = time.perf_counter()
+    with codedrill_server() as server, Client(server.url) as client:
+        assert client.reset(plan.task_id, plan.seed).step(plan.actions[0]).score == 1
+        return time.perf_counter() - start
+
+
+def _peer_start() -> float:
+    start = time.perf_counter()
+    with openenv_server() as server:
+        return asyncio.run(_first_step(server.url)) - start
 
 
 async def _first_step(url: str) -> float:

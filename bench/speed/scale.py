@@ -12,6 +12,7 @@ from openenv.core.generic_client import GenericEnvClient
 from plans import AUDIT_TASKS, IN_FLIGHT, REVIEW_TASKS, ROLLOUTS_PER_PROBLEM, Plan, fresh_plans
 from rollouts import per_second, play_in_batches
 from servers import Server, codedrill_server, openenv_server
+from turns import in_turns
 
 FEW, MANY = 1_000, 100_000
 PEER_SESSIONS = 500
@@ -49,8 +50,11 @@ def measure(runs: int) -> Iterator[Figure]:
         many.submit(_hold, crowded.url, MANY).result()
         resident = crowded.resident_bytes()
         assert (quiet.metric("episodes"), crowded.metric("episodes")) == (FEW, MANY)
-        rates = [[side.submit(_rate, plans).result() for side in (few, many)] for plans in rounds]
-    among_few, among_many = map(list, zip(*rates[1:], strict=True))
+        among_few, among_many = in_turns(
+            runs,
+            lambda run: few.submit(_rate, rounds[run]).result(),
+            lambda run: many.submit(_rate, rounds[run]).result(),
+        )
 
     with openenv_server() as peer:
         session_kib = asyncio.run(_session_bytes(peer)) / 1024

@@ -17,6 +17,7 @@ from rollouts import (
     play_unary,
 )
 from servers import codedrill_server, openenv_server
+from turns import in_turns
 
 OPENENV_SESSIONS = [1, 4, 16, 64]
 SHARED = "each problem is generated once for its 8 episodes"
@@ -33,13 +34,17 @@ def measure(runs: int) -> Iterator[Figure]:
         def over_websocket(plans: list[Plan]) -> float:
             return openenv_steps_per_second(f"{ours.url}/envs/audit", audit_scripts(plans), 1)
 
-        batched, unary, lone, websocket, *echoes = _in_turns(
+        def side(problems: int, rate: Callable[[list[Plan]], float]) -> Callable[[int], float]:
+            rounds = fresh_plans(AUDIT_TASKS, runs + 1, problems)
+            return lambda run: rate(rounds[run])
+
+        batched, unary, lone, websocket, *echoes = in_turns(
             runs,
-            (MANY, lambda plans: per_second(lambda: play_in_batches(client, plans))),
-            (FEW, lambda plans: per_second(lambda: play_unary(ours.url, plans))),
-            (FEW, lambda plans: per_second(lambda: play_one_by_one(client, plans))),
-            (FEW, over_websocket),
-            *[(FEW, partial(echo, sessions)) for sessions in OPENENV_SESSIONS],
+            side(MANY, lambda plans: per_second(lambda: play_in_batches(client, plans))),
+            side(FEW, lambda plans: per_second(lambda: play_unary(ours.url, plans))),
+            side(FEW, lambda plans: per_second(lambda: play_one_by_one(client, plans))),
+            side(FEW, over_websocket),
+            *[side(FEW, partial(echo, sessions)) for sessions in OPENENV_SESSIONS],
         )
     peer = dict(zip(OPENENV_SESSIONS, echoes, strict=True))
     best = max(peer, key=lambda sessions: median(peer[sessions]))
@@ -51,13 +56,3 @@ def measure(runs: int) -> Iterator[Figure]:
         ("OpenEnv's client on our `/ws`", websocket, "on its own server", peer[1], 1.5),
     ]:
         yield Figure(work, "steps/s", rates, peer_name, peer_rates, target, cached=SHARED)
-
-
-def _in_turns(runs: int, *sides: tuple[int, Callable[[list[Plan]], float]]) -> list[list[float]]:
-    """Each side's rates, on so many new problems a run. A first round warms up."""
-    plans = [fresh_plans(AUDIT_TASKS, runs + 1, problems) for problems, _ in sides]
-    rounds = [
-        [rate(own[run]) for (_, rate), own in zip(sides, plans, strict=True)]
-        for run in range(runs + 1)
-    ]
-    return [list(rates) for rates in zip(*rounds[1:], strict=True)]
