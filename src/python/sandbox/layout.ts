@@ -5,8 +5,11 @@ export const WASM_PAGE_BYTES = 65_536;
 /** All the memory that the interpreter has, its own 30 MiB included. Past it: `MemoryError`. */
 export const HEAP_BYTES = 256 * 1024 * 1024;
 
-/** Writes are tracked in blocks of this size, so that a reset copies only what a program touched. */
-export const BLOCK_SHIFT = 11;
+/**
+ * Writes are tracked in blocks of this size, so that a reset copies only what a program touched.
+ * Smaller blocks cost more in calls than they save in bytes.
+ */
+export const BLOCK_SHIFT = 9;
 
 /** One byte for each block, set by every write to it. It lies just above the heap. */
 export const DIRTY_MAP = HEAP_BYTES;
