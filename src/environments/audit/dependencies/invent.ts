@@ -9,6 +9,7 @@ const CANDIDATE_CHANCE = 0.15;
 
 /** A version by its distance from the pin: -1 is the nearest below it, and 0 the pin itself. */
 type Rung = -3 | -2 | -1 | 0 | 1 | 2 | 3;
+type Ladder = (rung: Rung) => string;
 type Shape = readonly Partial<Record<keyof AffectedRange, Rung>>[];
 
 /** The two sides of a kind differ only in where the pin falls, not in how the advisory reads. */
@@ -82,18 +83,24 @@ export class Inventor {
     const { random, words } = this;
     const { name, stem } = this.#name(ecosystem);
     const ladder = drawLadder(random, ecosystem);
-    const pinned = { ecosystem, name, version: ladder[0], kind, sources: [`package/${stem}`] };
+    const version = ladder(0);
+    const sources = [`package/${stem}`];
     const side = flawed ? "flawed" : "safe";
     const shapes = RANGE_KINDS[kind];
-    if (!shapes) return { ...pinned, advisories: [], floor: ladder[random.pick(FLOORS[side])] };
-    const ranges = random
-      .pick(shapes[side])
-      .map((range) =>
-        Object.fromEntries(Object.entries(range).map(([event, rung]) => [event, ladder[rung]])),
-      );
+    if (!shapes) {
+      const floor = ladder(random.pick(FLOORS[side]));
+      return { ecosystem, name, version, kind, sources, advisories: [], floor };
+    }
+    const at = (rung: Rung | undefined) => (rung === undefined ? undefined : ladder(rung));
+    const ranges = random.pick(shapes[side]).map(({ introduced, fixed, lastAffected }) => ({
+      introduced: at(introduced),
+      fixed: at(fixed),
+      lastAffected: at(lastAffected),
+    }));
     const id = `${MADE_UP}-${random.int(2019, 2025)}-${random.int(10000, 99999)}`;
     const summary = `${random.pick(words.weaknesses)} ${random.pick(words.triggers)}`;
-    return { ...pinned, advisories: [{ id, ecosystem, package: name, summary, ranges }] };
+    const advisories = [{ id, ecosystem, package: name, summary, ranges }];
+    return { ecosystem, name, version, kind, sources, advisories };
   }
 
   #name(ecosystem: Ecosystem): { name: string; stem: string } {
@@ -108,22 +115,26 @@ export class Inventor {
 }
 
 /** Seven versions in rising order. Numbers pass 9, so comparing them as text goes wrong. */
-function drawLadder(random: Random, ecosystem: Ecosystem): Record<Rung, string> {
+function drawLadder(random: Random, ecosystem: Ecosystem): Ladder {
   const release: Release = [random.int(1, 12), random.int(0, 12), random.int(0, 12)];
-  const [below1, below2, below3] = walk(release, (from) => earlier(from, random));
-  const [above1, above2, above3] = walk(release, (from) => later(from, random));
-  const own = release.join(".");
-  const below = { [-3]: below3, [-2]: below2, [-1]: below1 };
-  if (!random.chance(CANDIDATE_CHANCE))
-    return { ...below, 0: own, 1: above1, 2: above2, 3: above3 };
-  const candidate = VERSION_RULES[ecosystem].candidate(own, random.int(1, 3));
-  return { ...below, 0: candidate, 1: own, 2: above1, 3: above2 };
+  const below = walk(release, (from) => earlier(from, random)).reverse();
+  const above = walk(release, (from) => later(from, random));
+  const own = spell(release);
+  const candidate = random.chance(CANDIDATE_CHANCE)
+    ? [VERSION_RULES[ecosystem].candidate(own, random.int(1, 3))]
+    : [];
+  const versions = [...below, ...candidate, own, ...above];
+  return (rung) => versions[below.length + rung] as string;
 }
 
-function walk(from: Release, move: (from: Release) => Release): [string, string, string] {
+function walk(from: Release, move: (from: Release) => Release): string[] {
   const first = move(from);
   const second = move(first);
-  return [first.join("."), second.join("."), move(second).join(".")];
+  return [first, second, move(second)].map(spell);
+}
+
+function spell([major, minor, patch]: Release): string {
+  return `${major}.${minor}.${patch}`;
 }
 
 function later([major, minor, patch]: Release, random: Random): Release {

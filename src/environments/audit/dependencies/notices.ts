@@ -29,7 +29,12 @@ export function floorNotice(
 }
 
 function view({ id, ecosystem, package: name, summary, ranges }: Advisory): object {
-  const shown = ranges.map((range) => ({ introduced: "0", ...range, words: inWords(range) }));
+  const shown = ranges.map((range) => ({
+    introduced: range.introduced ?? "0",
+    fixed: range.fixed,
+    lastAffected: range.lastAffected,
+    words: inWords(range),
+  }));
   return {
     id,
     ecosystem,
