@@ -18,8 +18,10 @@ function withoutText(code: string): string {
 }
 
 function gains(find: (code: string) => string[], code: string, changed: string): boolean {
+  const after = find(withoutText(changed));
+  if (after.length === 0) return false;
   const before = new Set(find(withoutText(code)));
-  return find(withoutText(changed)).some((item) => !before.has(item));
+  return after.some((item) => !before.has(item));
 }
 
 /** Whether a change leaves an import, a helper or a variable unused, which would point at it. */
